@@ -1,0 +1,83 @@
+// What a reference says about each output element, and how far the contract lets a result stray from it.
+#ifndef HALOPS_TESTS_REFERENCE_EXPECTED_H
+#define HALOPS_TESTS_REFERENCE_EXPECTED_H
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <variant>
+#include <vector>
+
+#include "reference/array.h"
+
+namespace halops::test {
+
+// What a NaN or an infinity among the taps does to a result. A later one outweighs an earlier one.
+enum class Taint : uint8_t {
+  kNone,
+  kPossible,  // It lies in the window with no weight, and may or may not show.
+  kNotFinite,
+  kNan,
+};
+
+// A weighted sum of elements.
+struct Sum {
+  static Sum of(double element) {
+    if (std::isnan(element)) return {0, 0, Taint::kNan};
+    if (std::isinf(element)) return {0, 0, Taint::kNotFinite};
+    return {element, std::abs(element), Taint::kNone};
+  }
+
+  void add(const Sum& term, double weight, bool weightless) {
+    value += term.value * weight;
+    magnitude = std::max(magnitude, term.magnitude);
+    taint = std::max(taint, weightless ? std::min(term.taint, Taint::kPossible) : term.taint);
+  }
+
+  double value = 0;      // Of the finite elements.
+  double magnitude = 0;  // The largest finite one read.
+  Taint taint = Taint::kNone;
+};
+
+// Below this, float32 arithmetic may take a weight for zero.
+constexpr double kNegligibleWeight = 1e-6;
+
+// A formula's value, and the closed range of acceptable results around it.
+struct Range {
+  static Range exactly(double value) {
+    return {value, value, value, std::isnan(value) ? Taint::kNan : Taint::kNone};
+  }
+  static Range anything() { return {0, -INFINITY, INFINITY, Taint::kPossible}; }
+
+  bool holds(double result) const;
+
+  double ideal = 0;
+  double low = 0;
+  double high = 0;
+  Taint taint = Taint::kNone;
+};
+
+// The contract's error for float arithmetic that ends in `dtype`.
+Range with_float_error(const Sum& sum, halops_dtype dtype);
+// The same for a float type. An integer is within `integer_error` of the nearest one.
+Range tolerated(const Sum& sum, halops_dtype dtype, int integer_error);
+// The range once rounded and saturated to `dtype`.
+Range stored_as(halops_dtype dtype, const Range& range);
+
+// The results of a move, whose every bit is fixed.
+struct Moved {
+  Array array;
+  // The choices at offsets where a position's rounding decides. With none listed, anything goes.
+  std::map<int64_t, std::vector<Bits>> ties = {};
+
+  bool holds(int64_t offset, Bits result) const;
+};
+
+// The results of arithmetic.
+using Computed = std::vector<Range>;
+
+using Expected = std::variant<Moved, Computed>;
+
+}  // namespace halops::test
+
+#endif
