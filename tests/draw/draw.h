@@ -1,0 +1,30 @@
+// Random valid calls of each operator, over all of its attributes, layouts and types.
+#ifndef HALOPS_TESTS_DRAW_DRAW_H
+#define HALOPS_TESTS_DRAW_DRAW_H
+
+#include "support/call.h"
+#include "support/random.h"
+
+namespace halops::test {
+
+enum class Size {
+  kSmall,  // Extents of 0 and 1, and around each vector width.
+  kLarge,  // Enough for many tiles and several threads.
+};
+
+using Draw = Call (*)(Random& random, Size size);
+
+Call draw_filtered_resize(Random& random, Size size);
+Call draw_nearest_resize(Random& random, Size size);
+Call draw_grid_sample(Random& random, Size size);
+Call draw_affine_grid(Random& random, Size size);
+Call draw_affine_sample(Random& random, Size size);
+Call draw_weighted_morphology(Random& random, Size size);
+Call draw_flat_morphology(Random& random, Size size);
+Call draw_pad(Random& random, Size size);
+Call draw_depth_to_space(Random& random, Size size);
+Call draw_space_to_depth(Random& random, Size size);
+
+}  // namespace halops::test
+
+#endif

@@ -1,0 +1,182 @@
+// Every operator against its reference, on each target. --gtest_random_seed=N draws other calls.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "draw/contents.h"
+#include "draw/draw.h"
+#include "support/crash_note.h"
+#include "support/trial.h"
+
+namespace halops::test {
+namespace {
+
+constexpr std::array<Draw, 10> kFamilies{
+    draw_filtered_resize, draw_nearest_resize,      draw_grid_sample,     draw_affine_grid,
+    draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
+    draw_depth_to_space,  draw_space_to_depth};
+
+class OnTarget : public testing::TestWithParam<halops_target> {
+ protected:
+  void SetUp() override {
+    if (!halops_target_is_available(GetParam()))
+      GTEST_SKIP() << halops_target_name(GetParam()) << " cannot run here";
+    // Each test on each target has calls of its own, whichever tests run before it.
+    for (const char letter : std::string(testing::UnitTest::GetInstance()->current_test_info()->name())) {
+      random_ = Random(random_.bits() + letter);
+    }
+  }
+
+  Trial trial_of(Call call, Arrangement arrangement) {
+    return {std::move(call), GetParam(), arrangement, random_.bits()};
+  }
+
+  // Tuned kernels need dense rows, so most calls have them.
+  Trial draw_trial(Draw draw, Size size) {
+    const Arrangement arrangement =
+        random_.pick({Arrangement::kDense, Arrangement::kDense, Arrangement::kCropped, Arrangement::kAny});
+    return trial_of(draw(random_, size), arrangement);
+  }
+
+  void check(const Trial& trial) {
+    const std::string call = "seed " + std::to_string(GTEST_FLAG_GET(random_seed)) + ", call " +
+                             std::to_string(++calls_) + ": " + trial.description();
+    const CrashNote note(call);
+    const std::string failure = trial.failure();
+    if (!failure.empty() && ++failures_ <= kMostReported) ADD_FAILURE() << call << "\n" << failure;
+  }
+
+  void check_dense(const std::string& operation, std::vector<Input> inputs) {
+    check(trial_of({Operation::parse(operation), std::move(inputs)}, Arrangement::kDense));
+  }
+
+  void check_random_calls(Draw draw, int small_calls, int large_calls) {
+    for (int k = 0; k < small_calls; ++k) check(draw_trial(draw, Size::kSmall));
+    for (int k = 0; k < large_calls; ++k) check(draw_trial(draw, Size::kLarge));
+  }
+
+  // Plans random calls and runs those whose kernel is still owed some, so that rare kernels get their share.
+  void check_every_kernel(Size size, int calls_each) {
+    constexpr int kMostDraws = 300'000;
+    std::map<std::string, int> owed;
+    for (int32_t index = 0; index < halops_kernel_count(); ++index) {
+      const halops_kernel kernel = halops_kernel_at(index);
+      if (kernel.target == GetParam()) owed[kernel.name] = calls_each;
+    }
+    ASSERT_FALSE(owed.empty());
+    for (int k = 0; k < kMostDraws && !owed.empty(); ++k) {
+      const Trial trial = draw_trial(kFamilies[k % kFamilies.size()], size);
+      const halops_kernel kernel = trial.kernel();
+      if (kernel.name == nullptr || kernel.target != GetParam()) continue;
+      const auto debt = owed.find(kernel.name);
+      if (debt == owed.end()) continue;
+      check(trial);
+      if (--debt->second == 0) owed.erase(debt);
+    }
+    for (const auto& [name, left] : owed) {
+      ADD_FAILURE() << name << " ran on " << calls_each - left << " calls, expected " << calls_each;
+    }
+  }
+
+  Random& random() { return random_; }
+
+ private:
+  static constexpr int kMostReported = 10;
+
+  Random random_{static_cast<uint64_t>(GTEST_FLAG_GET(random_seed))};
+  int calls_ = 0;
+  int failures_ = 0;
+};
+
+TEST_P(OnTarget, FilteredResize) { check_random_calls(draw_filtered_resize, 2500, 16); }
+TEST_P(OnTarget, NearestResize) { check_random_calls(draw_nearest_resize, 1000, 8); }
+TEST_P(OnTarget, GridSample) { check_random_calls(draw_grid_sample, 800, 4); }
+TEST_P(OnTarget, AffineGrid) { check_random_calls(draw_affine_grid, 150, 2); }
+TEST_P(OnTarget, AffineSample) { check_random_calls(draw_affine_sample, 500, 4); }
+TEST_P(OnTarget, WeightedMorphology) { check_random_calls(draw_weighted_morphology, 700, 4); }
+TEST_P(OnTarget, FlatMorphology) { check_random_calls(draw_flat_morphology, 700, 8); }
+TEST_P(OnTarget, Pad) { check_random_calls(draw_pad, 1500, 16); }
+TEST_P(OnTarget, DepthToSpace) { check_random_calls(draw_depth_to_space, 600, 8); }
+TEST_P(OnTarget, SpaceToDepth) { check_random_calls(draw_space_to_depth, 600, 8); }
+
+TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12); }
+TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 1); }
+
+TEST_P(OnTarget, OffsetsMayPass32Bits) {
+  for (const Draw draw : kFamilies) {
+    for (int k = 0; k < 30; ++k) check(trial_of(draw(random(), Size::kSmall), Arrangement::kFarApart));
+  }
+}
+
+TEST_P(OnTarget, ConstantImageSurvivesHundredThousandFoldShrink) {
+  for (const char* filter : {"mode=area", "mode=area like=opencv", "antialias=true", "mode=box like=pillow",
+                             "mode=cubic antialias=true like=pytorch"}) {
+    for (const halops_dtype dtype :
+         {HALOPS_UINT8, HALOPS_UINT16, HALOPS_INT16, HALOPS_FLOAT32, HALOPS_FLOAT64}) {
+      check_dense(std::string("resize sizes=1,2 ") + filter, {{dtype, {1, 200'000}, fill_constant}});
+      check_dense(std::string("resize sizes=1,3 ") + filter, {{dtype, {100'000, 3}, fill_constant}});
+    }
+  }
+}
+
+TEST_P(OnTarget, PillowFiltersHeightFirstOnlyWhereItShrinksASliver) {
+  for (const int64_t height : {700, 701, 2000}) {
+    for (const char* sizes : {"sizes=90,40", "sizes=300,5", "sizes=2100,20"}) {
+      check_dense(std::string("resize like=pillow mode=lanczos3 layout=HWC ") + sizes,
+                  {{HALOPS_UINT8, {height, 7, 3}, fill_extremes}});
+    }
+  }
+}
+
+// With extents that are powers of two, a normalized grid reaches the ties without rounding.
+TEST_P(OnTarget, NearestSamplingRoundsHalvesToEven) {
+  const Fill half_pixels = [](Random& random, Array& grid) {
+    for (int64_t offset = 0; offset < grid.size(); ++offset) {
+      grid.set(offset, static_cast<double>(random.between(-200, 200)) / 64);
+    }
+  };
+  for (const char* padding : {"zeros", "border", "reflection"}) {
+    for (const halops_dtype dtype : {HALOPS_UINT8, HALOPS_FLOAT32, HALOPS_INT64}) {
+      const std::string operation = std::string("grid_sample mode=nearest padding_mode=") + padding;
+      const Input grid{HALOPS_FLOAT32, {1, 40, 70, 2}, half_pixels};
+      check_dense(operation, {{dtype, {1, 2, 32, 64}, fill_bits}, grid});
+      check_dense(operation + " align_corners=true", {{dtype, {1, 2, 33, 65}, fill_bits}, grid});
+    }
+  }
+}
+
+TEST_P(OnTarget, EmptyInputsGiveEmptyOutputs) {
+  const Input empty{HALOPS_FLOAT32, {1, 4, 0, 6}, fill_noise};
+  check_dense("resize sizes=0,9", {empty});
+  check_dense("resize scales=2,2 mode=nearest", {empty});
+  check_dense("resize sizes=5,9", {{HALOPS_UINT8, {0, 3, 0, 6}, fill_noise}});
+  check_dense("grid_sample", {empty, {HALOPS_FLOAT32, {1, 0, 5, 2}, fill_noise}});
+  check_dense("affine_sample sizes=3,0", {empty, {HALOPS_FLOAT32, {1, 2, 3}, fill_noise}});
+  check_dense("dilation2d padding=SAME", {empty, {HALOPS_BOOL, {3, 3}, fill_bits}});
+  check_dense("pad pads=0,1,0,2,0,1,0,2 mode=reflect", {empty});
+  check_dense("depth_to_space block_size=2", {empty});
+  check_dense("space_to_depth block_size=2", {empty});
+}
+
+std::vector<halops_target> built_targets() {
+  std::vector<halops_target> targets;
+  for (halops_target target = HALOPS_TARGET_AUTO + 1; target < HALOPS_TARGET_COUNT; ++target) {
+    if (halops_target_is_built(target)) targets.push_back(target);
+  }
+  return targets;
+}
+
+std::string test_name(const testing::TestParamInfo<halops_target>& info) {
+  std::string name = halops_target_name(info.param);
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(, OnTarget, testing::ValuesIn(built_targets()), test_name);
+
+}  // namespace
+}  // namespace halops::test

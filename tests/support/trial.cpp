@@ -1,0 +1,161 @@
+#include "support/trial.h"
+
+#include <algorithm>
+
+#include "halops/halops.hpp"
+#include "support/compare.h"
+#include "support/text.h"
+
+namespace halops::test {
+namespace {
+
+// A NaN in every float type, so that reading a gap shows even at no weight.
+constexpr uint8_t kInputPoison = 0xFF;
+// The two runs differ, so that an element left unwritten cannot pass by luck.
+constexpr uint8_t kLowOutputPoison = 0xA5;
+constexpr uint8_t kHighOutputPoison = 0x5A;
+
+std::string describe_tensor(halops_dtype dtype, const Extents& shape, const Placement& placement) {
+  std::string text = std::string(halops_dtype_name(dtype)) + " [" + comma_list(shape) + "]";
+  if (placement.strides != dense_strides(shape)) text += " strides " + comma_list(placement.strides);
+  if (placement.misalignment != 0) text += " misaligned by " + std::to_string(placement.misalignment);
+  return text;
+}
+
+}  // namespace
+
+// The tensors, scratch memory and context of one run.
+class Trial::Memory {
+ public:
+  Memory(const Trial& trial, Guard guard, int32_t threads)
+      : output_(trial.call_.output_dtype(), trial.output_shape_, trial.placements_.back(), guard),
+        output_poison_(guard == Guard::kLow ? kLowOutputPoison : kHighOutputPoison),
+        scratch_(guard) {
+    for (const Input& input : trial.call_.inputs) {
+      inputs_.emplace_back(input.dtype, input.shape, trial.placements_[inputs_.size()], guard);
+      tensors.inputs.push_back(inputs_.back().tensor());
+    }
+    tensors.output = output_.tensor();
+    context.target = trial.target_;
+    context.threads = threads;
+    context.scratch = scratch_.allocator();
+  }
+
+  void set_input(size_t k, const Array& array) {
+    inputs_[k].poison(kInputPoison);
+    inputs_[k].store(array);
+    inputs_[k].make_read_only();
+  }
+  Array input(size_t k) const { return inputs_[k].load(); }
+  void poison_output() { output_.poison(output_poison_); }
+  Array output() const { return output_.load(); }
+
+  // What the run did besides computing the output, which this destroys.
+  std::string misconduct(halops_status status) {
+    if (status != HALOPS_OK) return "status " + std::to_string(status) + ": " + context.message;
+    if (!output_.gaps_hold(output_poison_)) return "a byte beside the output's elements was written";
+    return scratch_.is_intact() ? "" : "scratch memory was overrun, kept or released twice";
+  }
+
+  Tensors tensors;
+  Context context;
+
+ private:
+  std::vector<GuardedTensor> inputs_;
+  GuardedTensor output_;
+  uint8_t output_poison_;
+  GuardedScratch scratch_;
+};
+
+Trial::Trial(Call call, halops_target target, Arrangement arrangement, uint64_t seed)
+    : call_(std::move(call)), target_(target), seed_(seed), output_shape_(call_.output_shape()) {
+  Random random(seed);
+  // Tensors take the arrangement separately, as a dense input may have an odd output.
+  const auto place = [&](const Extents& shape, bool is_input) {
+    placements_.push_back(
+        draw_placement(random, shape, random.chance(0.7) ? arrangement : Arrangement::kDense, is_input));
+  };
+  for (const Input& input : call_.inputs) place(input.shape, true);
+  place(output_shape_, false);
+}
+
+Array Trial::input_array(size_t k) const {
+  const Input& input = call_.inputs[k];
+  Array array(input.dtype, input.shape);
+  Random random(seed_ + k + 1);
+  input.fill(random, array);
+  return array;
+}
+
+bool Trial::broadcasts() const {
+  return std::any_of(placements_.begin(), placements_.end(), [](const Placement& placement) {
+    return std::count(placement.strides.begin(), placement.strides.end(), 0) > 0;
+  });
+}
+
+halops_kernel Trial::kernel() const {
+  Memory memory(*this, Guard::kLow, 1);
+  // A mask is the only data that a plan reads.
+  if (call_.inputs.size() > 1 && call_.inputs[1].dtype == HALOPS_BOOL) memory.set_input(1, input_array(1));
+  const Planned planned = make_plan(&memory.context, call_.operation, memory.tensors);
+  return planned.status == HALOPS_OK ? halops_plan_kernel(planned.plan.get()) : halops_kernel{};
+}
+
+std::string Trial::query_failure() const {
+  Context context;
+  halops_shape shape{};
+  if (call_.operation.query(&context, call_.input_shapes(), &shape) != HALOPS_OK) {
+    return std::string("the shape query refuses: ") + context.message;
+  }
+  return extents_of(shape) == output_shape_ ? "" : "the shape query says " + comma_list(extents_of(shape));
+}
+
+std::string Trial::failure() const {
+  if (std::string wrong = query_failure(); !wrong.empty()) return wrong;
+
+  Random random(~seed_);
+  const bool low_first = random.chance(0.5);
+  Memory threaded(*this, low_first ? Guard::kLow : Guard::kHigh, random.pick({2, 3, 4, 7}));
+  Memory serial(*this, low_first ? Guard::kHigh : Guard::kLow, 1);
+  std::vector<Array> arrays;
+  for (size_t k = 0; k < call_.inputs.size(); ++k) {
+    threaded.set_input(k, input_array(k));
+    serial.set_input(k, arrays.emplace_back(threaded.input(k)));
+  }
+  threaded.poison_output();
+  serial.poison_output();
+
+  const Planned planned = make_plan(&threaded.context, call_.operation, threaded.tensors);
+  if (planned.status != HALOPS_OK) return threaded.misconduct(planned.status);
+  if (halops_plan_kernel(planned.plan.get()).target > target_) return "the kernel is for a later target";
+  const halops_status threaded_status = planned.run(&threaded.context, threaded.tensors);
+  Array result = threaded.output();
+  if (std::string wrong = threaded.misconduct(threaded_status); !wrong.empty()) return wrong;
+
+  const Expected expected = call_.expected(arrays);
+  if (std::string wrong = describe_mismatch(result, expected); !wrong.empty()) return wrong;
+  if (call_.shows_bias && !broadcasts()) {
+    if (std::string wrong = describe_bias(result, expected); !wrong.empty()) return wrong;
+  }
+
+  const halops_status serial_status = run_once(&serial.context, call_.operation, serial.tensors);
+  const Array serial_result = serial.output();
+  if (std::string wrong = serial.misconduct(serial_status); !wrong.empty()) return "on one thread, " + wrong;
+  const std::string wrong = describe_mismatch(serial_result, Moved{std::move(result)});
+  return wrong.empty() ? "" : "one thread differs from several: " + wrong;
+}
+
+std::string Trial::description() const {
+  std::string text = call_.operation.text();
+  for (size_t k = 0; k < call_.inputs.size(); ++k) {
+    text += "\n  input " + describe_tensor(call_.inputs[k].dtype, call_.inputs[k].shape, placements_[k]);
+  }
+  text += "\n  output " + describe_tensor(call_.output_dtype(), output_shape_, placements_.back());
+  const halops_kernel chosen = kernel();
+  if (chosen.name != nullptr) {
+    text += std::string("\n  kernel ") + chosen.name + " for " + halops_target_name(chosen.target);
+  }
+  return text;
+}
+
+}  // namespace halops::test

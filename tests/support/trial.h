@@ -1,0 +1,45 @@
+// Runs one call through the library and checks everything that the contract promises about it.
+#ifndef HALOPS_TESTS_SUPPORT_TRIAL_H
+#define HALOPS_TESTS_SUPPORT_TRIAL_H
+
+#include <string>
+#include <vector>
+
+#include "support/call.h"
+#include "support/guarded_tensor.h"
+
+namespace halops::test {
+
+class Trial {
+ public:
+  // The seed decides the strides and the data.
+  Trial(Call call, halops_target target, Arrangement arrangement, uint64_t seed);
+
+  // The kernel that the call would run on; with a null name if it is refused. Cheap, as it needs no image.
+  halops_kernel kernel() const;
+
+  // Runs the call twice: from a plan on several threads, and in one shot on one thread. One run has its
+  // memory against the low guard pages and the other against the high ones. Returns what went wrong, or
+  // nothing.
+  std::string failure() const;
+
+  const Call& call() const { return call_; }
+  std::string description() const;
+
+ private:
+  class Memory;
+
+  Array input_array(size_t k) const;
+  bool broadcasts() const;
+  std::string query_failure() const;
+
+  Call call_;
+  halops_target target_;
+  uint64_t seed_;
+  Extents output_shape_;
+  std::vector<Placement> placements_;  // The inputs', then the output's.
+};
+
+}  // namespace halops::test
+
+#endif
