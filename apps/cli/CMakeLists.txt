@@ -1,0 +1,32 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(vips REQUIRED vips>=8.13)
+
+# Everything but the argument parser, so that the tests can link it.
+add_library(halops_cli_core STATIC
+  commands/bench.cpp
+  commands/queries.cpp
+  commands/race.cpp
+  commands/run.cpp
+  files/input_file.cpp
+  files/npy.cpp
+  files/output_file.cpp
+  files/picture.cpp
+  files/tensor_file.cpp
+  flags.cpp
+  inputs/convert.cpp
+  inputs/elements.cpp
+  inputs/inputs.cpp
+  inputs/stand_ins.cpp
+  inputs/synthetic.cpp
+  operators.cpp
+  size_limits.cpp
+  text.cpp)
+target_include_directories(halops_cli_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+# Only the headers: files/picture.cpp opens the library when it needs it.
+target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
+target_link_libraries(halops_cli_core PUBLIC halops::halops halops_internal PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(halops_cli command_line.cpp main.cpp)
+target_link_libraries(halops_cli PRIVATE halops_cli_core CLI11::CLI11)
+set_target_properties(halops_cli PROPERTIES OUTPUT_NAME halops RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,104 @@
+// halops bench OP: times the public one-shot call, on files or on inputs made from shapes.
+#include <iomanip>
+#include <iostream>
+
+#include "commands/commands.h"
+#include "commands/race.h"
+#include "inputs/inputs.h"
+#include "inputs/stand_ins.h"
+#include "inputs/synthetic.h"
+#include "refusal.h"
+#include "size_limits.h"
+#include "text.h"
+
+namespace halops::cli {
+namespace {
+
+constexpr double kMaxSeconds = 3600;
+
+bool is_shape(const std::string& word) {
+  return word.find_first_not_of("0123456789,?- ") == std::string::npos;
+}
+
+halops_dtype parse_dtype(const std::string& text) {
+  Choices dtypes;
+  for (halops_dtype dtype = HALOPS_BOOL; halops_dtype_size(dtype) != 0; ++dtype) {
+    dtypes.push_back({halops_dtype_name(dtype), dtype});
+  }
+  return parse_choice("--dtype", text, dtypes);
+}
+
+GridPattern parse_grid_pattern(const std::string& text) {
+  const Choices patterns = {{"flow", static_cast<int32_t>(GridPattern::kFlow)},
+                            {"scatter", static_cast<int32_t>(GridPattern::kScatter)}};
+  return static_cast<GridPattern>(parse_choice("--grid", text, patterns));
+}
+
+Seconds parse_duration(const std::string& text) {
+  const double seconds = parse_real("--seconds", text);
+  if (seconds >= 0 && seconds <= kMaxSeconds) return Seconds(seconds);
+  throw UsageError("--seconds has '", text, "', expected 0 to ", kMaxSeconds);
+}
+
+// Makes the input that follows those in `inputs`.
+Tensor make_input(const Operator& op, const Request& request, const Inputs& inputs, const Shape& shape) {
+  const Role role = inputs.next_role();
+  if (role == Role::kImage) return make_noise(parse_dtype(request.dtype), shape);
+
+  // The makers below rely on a shape that the operator accepts.
+  std::vector<Shape> shapes = shapes_of(inputs.tensors());
+  shapes.push_back(shape);
+  op.binding.make_call(inputs.flags())->output_shape(shapes);
+
+  if (role == Role::kTheta) return make_theta(shape);
+  const Tensor& image = inputs.tensors().front();
+  if (role == Role::kGrid) {
+    return make_grid(parse_grid_pattern(request.grid), shape, image.shape,
+                     parse_options<halops_grid_sample_options>(inputs.flags()));
+  }
+  return role == Role::kFilter ? make_filter(image.dtype, shape) : make_noise(image.dtype, shape);
+}
+
+Inputs gather_inputs(const Operator& op, const Request& request) {
+  check_input_count(op, request);
+  Inputs inputs(op, request);
+  for (const std::string& word : request.inputs) {
+    if (is_shape(word)) {
+      inputs.add(make_input(op, request, inputs, parse_shape(word)));
+    } else {
+      inputs.add_file(word);
+    }
+  }
+  if (const auto stand_in = make_stand_in(request)) inputs.add(*stand_in);
+  return inputs;
+}
+
+}  // namespace
+
+void bench_operator(const Operator& op, const Request& request) {
+  const Seconds duration = parse_duration(request.seconds);
+  const Inputs inputs = gather_inputs(op, request);
+  const std::vector<Tensor>& tensors = inputs.tensors();
+  const std::vector<Shape> shapes = shapes_of(tensors);
+  const auto call = op.binding.make_call(inputs.flags());
+  const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
+
+  const Shape shape = call->output_shape(shapes);
+  size_t bytes_moved = checked_byte_count("the result", dtype, shape);
+  for (const Tensor& tensor : tensors) bytes_moved += tensor.byte_count();
+  const halops_kernel kernel = call->plan(request.context, tensors, Tensor(dtype, shape)).kernel();
+
+  // What a caller of the C++ layer pays for: the shape query, the output's allocation, the plan and the run.
+  const auto public_call = [&] {
+    call->run(request.context, tensors, Tensor(dtype, call->output_shape(shapes)));
+  };
+  const RaceResult times = race_against_copy(public_call, bytes_moved / 2, duration);
+
+  const int32_t threads = request.context.threads != 0 ? request.context.threads : halops_default_threads();
+  std::cout << "op=" << op.name << std::fixed << std::setprecision(4) << " ms=" << times.call.count() * 1e3
+            << " copy_ms=" << times.copy.count() * 1e3 << std::setprecision(2)
+            << " ratio=" << times.call / times.copy << ' ' << format_kernel(kernel) << " threads=" << threads
+            << '\n';
+}
+
+}  // namespace halops::cli

@@ -1,0 +1,38 @@
+// halops shape, window and targets: answers that need no data.
+#include <iomanip>
+#include <iostream>
+
+#include "commands/commands.h"
+#include "inputs/inputs.h"
+#include "inputs/stand_ins.h"
+#include "text.h"
+
+namespace halops::cli {
+
+void print_shape(const Operator& op, const Request& request) {
+  check_input_count(op, request);
+  std::vector<Shape> shapes;
+  for (const std::string& text : request.inputs) shapes.push_back(parse_shape(text));
+  if (const auto stand_in = make_stand_in(request)) shapes.emplace_back(stand_in->shape);
+  std::cout << format_shape(op.binding.make_call(request.flags)->output_shape(shapes)) << '\n';
+}
+
+void print_window(const Request& request) {
+  const Window result =
+      window(parse_shape(request.inputs.front()), parse_options<halops_window_options>(request.flags));
+  std::cout << "pads=" << format_extents(result.pads) << " extents=" << format_extents(result.extents)
+            << '\n';
+}
+
+void print_targets(const Request& request) {
+  const halops_target forced = request.context.target;
+  const halops_target chosen = forced == HALOPS_TARGET_AUTO ? halops_default_target() : forced;
+  for (halops_target target = HALOPS_TARGET_AUTO + 1; target < HALOPS_TARGET_COUNT; ++target) {
+    if (!halops_target_is_built(target)) continue;
+    std::cout << std::left << std::setw(8) << halops_target_name(target)
+              << (halops_target_is_available(target) ? "available" : "unsupported by this machine")
+              << (target == chosen ? " (chosen)" : "") << '\n';
+  }
+}
+
+}  // namespace halops::cli

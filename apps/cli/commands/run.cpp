@@ -1,0 +1,37 @@
+// halops OP: from files to a file.
+#include <iostream>
+
+#include "commands/commands.h"
+#include "files/tensor_file.h"
+#include "inputs/inputs.h"
+#include "inputs/stand_ins.h"
+#include "text.h"
+
+namespace halops::cli {
+
+void run_operator(const Operator& op, const Request& request) {
+  check_input_count(op, request);
+  op.binding.make_call(request.flags);  // Refuses a mistyped flag before a large file is read.
+  const Destination destination(request.output);
+
+  Inputs inputs(op, request);
+  for (const std::string& path : request.inputs) inputs.add_file(path);
+  if (const auto stand_in = make_stand_in(request)) inputs.add(*stand_in);
+  const std::vector<Tensor>& tensors = inputs.tensors();
+
+  const auto call = op.binding.make_call(inputs.flags());
+  const Shape shape = call->output_shape(shapes_of(tensors));
+  const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
+  const auto layout = inputs.flags().find("layout");
+  destination.check_holds(dtype, shape, layout != inputs.flags().end() ? layout->second : "");
+
+  const Tensor result(dtype, shape);
+  const Plan plan = call->plan(request.context, tensors, result);
+  plan.run({tensors.begin(), tensors.end()}, result, request.context);
+  destination.save(result, inputs.picture());
+  if (request.verbose) {
+    std::cout << "output=" << format_type(dtype, shape) << ' ' << format_kernel(plan.kernel()) << '\n';
+  }
+}
+
+}  // namespace halops::cli

@@ -1,0 +1,46 @@
+#include "inputs/inputs.h"
+
+#include "files/tensor_file.h"
+#include "inputs/convert.h"
+#include "refusal.h"
+
+namespace halops::cli {
+
+RoleText describe(Role role) {
+  switch (role) {
+    case Role::kGrid: return {"grid", "the positions to sample, as N,H,W,2 or N,D,H,W,3", nullptr};
+    case Role::kTheta: return {"theta", "the affine maps, as N,2,3 or N,3,4", "--theta"};
+    case Role::kFilter: return {"filter", "a mask of rank 2, or weights of rank 3", "--box or --disk"};
+    case Role::kPadValue: return {"value", "one element, in place of --value (optional)", nullptr};
+    case Role::kImage: break;
+  }
+  return {"x", "the input", nullptr};
+}
+
+void check_input_count(const Operator& op, const Request& request) {
+  const size_t count = request.inputs.size() + (request.box || request.disk || request.theta ? 1 : 0);
+  if (count > op.inputs.size()) {
+    const RoleText last = describe(op.inputs.back());
+    throw UsageError(op.name, " has its ", last.name, " twice: as '", request.inputs.back(), "' and by ",
+                     last.stand_ins);
+  }
+  if (count == op.inputs.size() || op.inputs[count] == Role::kPadValue) return;
+  const RoleText missing = describe(op.inputs[request.inputs.size()]);
+  throw UsageError(op.name, " needs its ", missing.name, ": ", missing.meaning,
+                   missing.stand_ins != nullptr ? concat("; or give ", missing.stand_ins) : "");
+}
+
+void Inputs::add(const Tensor& tensor) {
+  const halops_dtype image_dtype = tensors_.empty() ? tensor.dtype : tensors_.front().dtype;
+  tensors_.push_back(convert_for_role(next_role(), tensor, image_dtype));
+}
+
+void Inputs::add_file(const std::string& path) {
+  if (is_npy(path) || next_role() != Role::kImage) return add(load_npy(path));
+  picture_ = load_picture(path);
+  add(picture_->pixels);
+  // These yield to flags that were given, and an operator reads only those that it has.
+  flags_.insert({{"layout", "HWC"}, {"axes", "0,1"}, {"alpha", picture_->has_alpha() ? "true" : "false"}});
+}
+
+}  // namespace halops::cli

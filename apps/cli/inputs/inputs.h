@@ -1,0 +1,49 @@
+// Gathers the inputs of an operator from a request.
+#ifndef HALOPS_CLI_INPUTS_INPUTS_H
+#define HALOPS_CLI_INPUTS_INPUTS_H
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/picture.h"
+#include "flags.h"
+#include "operators.h"
+#include "request.h"
+
+namespace halops::cli {
+
+struct RoleText {
+  const char* name;
+  const char* meaning;
+  const char* stand_ins;  // The flags that can replace it, or null.
+};
+RoleText describe(Role role);
+
+// Refuses an input that is missing, or that is given beside its stand-in.
+void check_input_count(const Operator& op, const Request& request);
+
+class Inputs {
+ public:
+  Inputs(const Operator& op, const Request& request) : op_(op), flags_(request.flags) {}
+
+  // Each appends the operator's next input.
+  void add(const Tensor& tensor);
+  void add_file(const std::string& path);
+
+  Role next_role() const { return op_.inputs.at(tensors_.size()); }
+  const std::vector<Tensor>& tensors() const { return tensors_; }
+  // The request's flags, and those that a picture implies.
+  const Flags& flags() const { return flags_; }
+  const std::optional<Picture>& picture() const { return picture_; }
+
+ private:
+  const Operator& op_;
+  Flags flags_;
+  std::vector<Tensor> tensors_;
+  std::optional<Picture> picture_;
+};
+
+}  // namespace halops::cli
+
+#endif
