@@ -1,0 +1,80 @@
+# Compiles generators' pipelines to object files, and gathers them into libraries.
+
+set(HALOPS_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${HALOPS_GENERATED_DIR}")
+
+string(TOLOWER "x86-64-${CMAKE_SYSTEM_NAME}" HALOPS_BASELINE)
+
+# halops_isa(NAME <the HALOPS_TARGET_* it serves> <its schedules' vector bytes> [Halide features...])
+function(halops_isa name serves vector_bytes)
+  string(JOIN "-" halide_target ${HALOPS_BASELINE} ${ARGN})
+  set_property(GLOBAL PROPERTY HALOPS_ISA_${name} ${serves} ${vector_bytes} ${halide_target})
+endfunction()
+
+# halops_variant(NAME GENERAL|TUNED <generator program> <generator> [parameter=value...])
+# A general variant is built once, for the baseline and with 64-bit indices; a tuned one for each ISA.
+function(halops_variant name kind)
+  set_property(GLOBAL APPEND PROPERTY HALOPS_${kind}_VARIANTS ${name})
+  set_property(GLOBAL PROPERTY HALOPS_VARIANT_${name} ${ARGN})
+endfunction()
+
+# Appends the object file of one pipeline to the list `objects_list`. Its header lies beside it.
+function(halops_compile_pipeline objects_list function halide_target program generator)
+  set(stem "${HALOPS_GENERATED_DIR}/${function}")
+  set(object "${stem}${CMAKE_CXX_OUTPUT_EXTENSION}")
+  add_custom_command(
+    OUTPUT "${object}" "${stem}.h"
+    COMMAND halops_${program}_generator -g ${generator} -f ${function} -e object,c_header
+            -o "${HALOPS_GENERATED_DIR}" target=${halide_target}-no_runtime-no_bounds_query ${ARGN}
+    DEPENDS halops_${program}_generator
+    COMMENT "Generating ${function}"
+    VERBATIM)
+  set(${objects_list} ${${objects_list}} "${object}" PARENT_SCOPE)
+endfunction()
+
+# Appends Halide's runtime to the list `objects_list`.
+function(halops_compile_runtime objects_list)
+  set(object "${HALOPS_GENERATED_DIR}/halops_runtime${CMAKE_CXX_OUTPUT_EXTENSION}")
+  add_custom_command(
+    OUTPUT "${object}"
+    COMMAND halops_shapes_generator -r halops_runtime -e object -o "${HALOPS_GENERATED_DIR}"
+            target=${HALOPS_BASELINE}
+    DEPENDS halops_shapes_generator
+    COMMENT "Generating Halide's runtime"
+    VERBATIM)
+  set(${objects_list} ${${objects_list}} "${object}" PARENT_SCOPE)
+endfunction()
+
+# Compiles every variant of one kind for one ISA. Appends to the lists `objects_list` and `rows_list`.
+function(halops_compile_variants objects_list rows_list kind isa)
+  get_property(isa_fields GLOBAL PROPERTY HALOPS_ISA_${isa})
+  list(POP_FRONT isa_fields serves vector_bytes halide_target)
+  set(tuned true)
+  if(kind STREQUAL "GENERAL")
+    set(tuned false)
+    string(APPEND halide_target "-large_buffers")
+  endif()
+  get_property(names GLOBAL PROPERTY HALOPS_${kind}_VARIANTS)
+  foreach(name IN LISTS names)
+    get_property(recipe GLOBAL PROPERTY HALOPS_VARIANT_${name})
+    set(function halops_${name}_${isa})
+    halops_compile_pipeline(${objects_list} ${function} ${halide_target} ${recipe} vector_bytes=${vector_bytes})
+    list(APPEND ${rows_list} "HALOPS_KERNEL(${name}, ${serves}, ${tuned}, ${vector_bytes}, ${function}_argv)")
+  endforeach()
+  return(PROPAGATE ${objects_list} ${rows_list})
+endfunction()
+
+# halops_add_library(NAME OBJECTS <generated objects...> ROWS <their kernels...>)
+# A static library of the glue, the shape queries and these kernels.
+function(halops_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;ROWS")
+  list(JOIN arg_ROWS "\n" rows)
+  file(CONFIGURE OUTPUT "${HALOPS_GENERATED_DIR}/${name}/kernel_list.inc" CONTENT "${rows}\n")
+  add_library(${name} STATIC "${PROJECT_SOURCE_DIR}/runtime_glue/execution/built_kernels.cpp" ${arg_OBJECTS}
+              $<TARGET_OBJECTS:halops_glue> $<TARGET_OBJECTS:halops_queries>)
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/runtime_glue/include"
+                             PRIVATE "${HALOPS_GENERATED_DIR}/${name}")
+  target_link_libraries(${name} PRIVATE $<COMPILE_ONLY:halops_internal> $<COMPILE_ONLY:Halide::Runtime>
+                        Threads::Threads ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endfunction()

@@ -1,0 +1,120 @@
+# The one list of kernels. It feeds the build, the dispatcher and the tests.
+
+halops_isa(x86_64 HALOPS_TARGET_X86_64 16)
+halops_isa(avx2 HALOPS_TARGET_AVX2 32 sse41 avx f16c fma avx2)
+halops_isa(avx512 HALOPS_TARGET_AVX512 64 sse41 avx f16c fma avx2 avx512 avx512_skylake)
+halops_isa(avx512_on_avx2 HALOPS_TARGET_AVX2 64 sse41 avx f16c fma avx2)
+
+# ---- Moves, for each element width ----
+
+foreach(bits 8 16 32 64)
+  set(type uint${bits})
+  set(types input.type=${type} output.type=${type})
+  halops_variant(copy_general_u${bits} GENERAL moves copy form=general ${types})
+  halops_variant(gather_general_u${bits} GENERAL moves gather form=general ${types})
+  halops_variant(pad_general_u${bits} GENERAL moves pad ${types} value.type=${type})
+  halops_variant(pick_general_u${bits} GENERAL sample sample picks=true ${types} fill.type=${type})
+  foreach(form fill interleave deinterleave)
+    halops_variant(${form}_u${bits} TUNED moves copy form=${form} ${types})
+  endforeach()
+  halops_variant(gather_columns_u${bits} TUNED moves gather form=columns ${types})
+  halops_variant(pad_rows_u${bits} TUNED moves pad_rows input.type=${type} value.type=${type}
+                 before.type=${type} inside.type=${type} after.type=${type})
+endforeach()
+halops_variant(copy_runs TUNED moves copy form=runs input.type=uint8 output.type=uint8)
+halops_variant(gather_runs TUNED moves gather form=runs input.type=uint8 output.type=uint8)
+
+# ---- Arithmetic: each input type and its name in a kernel's ----
+
+set(arithmetic_types uint8 int8 uint16 int16 float16 bfloat16 float32 float64)
+foreach(type IN LISTS arithmetic_types ITEMS int32 uint32)
+  string(REGEX REPLACE "^(bf|.).*t" "\\1" short_${type} ${type})
+endforeach()
+
+# Sets `pair` and `types` for a kernel from one type to another.
+macro(halops_type_pair input output)
+  set(pair ${short_${input}}_${short_${output}})
+  set(types input.type=${input} output.type=${output})
+endmacro()
+
+foreach(input IN LISTS arithmetic_types)
+  set(outputs ${input} float32)
+  list(REMOVE_DUPLICATES outputs)
+  foreach(output IN LISTS outputs)
+    halops_type_pair(${input} ${output})
+    halops_variant(resize_general_${pair} GENERAL resize resize ${types}
+                   x_weights.type=float64 y_weights.type=float64 z_weights.type=float64)
+    halops_variant(sample_general_${pair} GENERAL sample sample ${types} fill.type=${output})
+  endforeach()
+endforeach()
+
+# ---- Tuned resize ----
+
+function(halops_resize_variant name generator input output weights)
+  halops_type_pair(${input} ${output})
+  halops_variant(${name}_${pair} TUNED resize ${generator} ${types} x_weights.type=${weights}
+                 y_weights.type=${weights} ${ARGN})
+endfunction()
+
+foreach(types "float32;float32" "uint8;uint8" "uint8;float32")
+  halops_resize_variant(resize_y_first resize_rows ${types} float32 x_first=false)
+  halops_resize_variant(resize_x_first resize_rows ${types} float32 x_first=true)
+  halops_resize_variant(resize_channels resize_channels ${types} float32)
+endforeach()
+halops_resize_variant(resize_pillow resize_rows uint8 uint8 int32 x_first=true)
+halops_resize_variant(resize_many_taps resize_rows float32 float32 float64 x_first=false)
+
+# ---- Sampling ----
+
+set(linear 0) # The values of halops_sample_mode.
+set(nearest 1)
+set(cubic 2)
+
+function(halops_sample_variant form mode rank type)
+  halops_variant(sample_${form}_${mode}${rank}d_${short_${type}} TUNED sample sample_tuned form=${form}
+                 mode=${${mode}} rank=${rank} input.type=${type} fill.type=${type} output.type=${type})
+endfunction()
+
+foreach(mode linear cubic)
+  foreach(form planes rgb channels)
+    halops_sample_variant(${form} ${mode} 2 float32)
+    halops_sample_variant(${form} ${mode} 2 uint8)
+  endforeach()
+  halops_sample_variant(rgba ${mode} 2 uint8)
+endforeach()
+halops_sample_variant(planes linear 3 float32)
+halops_sample_variant(planes linear 3 uint8)
+halops_sample_variant(channels linear 3 float32)
+foreach(type uint8 uint32)
+  halops_sample_variant(planes nearest 2 ${type})
+  halops_sample_variant(planes nearest 3 ${type})
+  halops_sample_variant(rgb nearest 2 ${type})
+  halops_sample_variant(channels nearest 2 ${type})
+endforeach()
+
+halops_variant(affine_grid_general GENERAL sample affine_grid tuned=false)
+halops_variant(affine_grid TUNED sample affine_grid tuned=true)
+
+# ---- Morphology ----
+
+function(halops_dilate_variant kind form input output)
+  halops_type_pair(${input} ${output})
+  halops_variant(dilate_${form}_${pair} ${kind} morphology dilate form=${form} ${types} filter.type=${input})
+endfunction()
+
+foreach(type IN LISTS arithmetic_types)
+  halops_dilate_variant(GENERAL general ${type} ${type})
+  if(NOT type MATCHES "float(32|64)")
+    halops_dilate_variant(GENERAL general ${type} float32)
+  endif()
+  if(type MATCHES "int")
+    halops_dilate_variant(GENERAL general ${type} int32)
+  endif()
+endforeach()
+foreach(type float32 uint8)
+  halops_dilate_variant(TUNED planes ${type} ${type})
+  halops_dilate_variant(TUNED channels ${type} ${type})
+endforeach()
+foreach(type float32 uint8 uint16)
+  halops_variant(dilate_flat_${short_${type}} TUNED morphology dilate_flat input.type=${type} output.type=${type})
+endforeach()

@@ -1,0 +1,21 @@
+# One program for each family of operators, so that a change regenerates only that family's kernels.
+
+# Halide.h takes most of the time of each file, so it is compiled once. Nothing here is worth optimizing.
+add_library(halops_generator_base STATIC kernel_generator.cpp ../schedules/cpu/loops.cpp)
+target_link_libraries(halops_generator_base PUBLIC halops_internal Halide::Halide)
+target_compile_options(halops_generator_base PUBLIC -O0 -fPIC)
+target_precompile_headers(halops_generator_base PRIVATE <Halide.h>)
+
+function(halops_add_generator family)
+  set(program halops_${family}_generator)
+  add_executable(${program} ${family}.cpp ${ARGN})
+  target_link_libraries(${program} PRIVATE halops_generator_base Halide::Generator)
+  target_precompile_headers(${program} REUSE_FROM halops_generator_base)
+  set_target_properties(${program} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+endfunction()
+
+halops_add_generator(shapes algorithms/shapes.cpp algorithms/shape_formula.cpp)
+foreach(family moves resize sample morphology)
+  file(GLOB schedules CONFIGURE_DEPENDS ../schedules/*/${family}.cpp)
+  halops_add_generator(${family} algorithms/${family}.cpp ${schedules})
+endforeach()

@@ -1,0 +1,93 @@
+#include "algorithms/moves.h"
+
+#include "halops/options.h"
+
+namespace halops::algorithms {
+
+using namespace Halide;
+
+namespace {
+
+Expr is_inside(const Expr& index, const PadAxis& axis) {
+  return index >= axis.before && index - axis.before < axis.extent;
+}
+
+Expr takes_value(const Expr& inside, const PadRule& rule) {
+  return !inside && rule.mode == int{HALOPS_PAD_CONSTANT};
+}
+
+// Under constant, any valid index. In 64 bits, since a period is up to twice the extent.
+Expr source_index(const Expr& index, const PadAxis& axis, const Expr& mode) {
+  const Expr extent = cast<int64_t>(axis.extent);
+  const Expr position = cast<int64_t>(index - axis.before);
+  const Expr symmetric = mode == int{HALOPS_PAD_SYMMETRIC};
+  const Expr wraps = mode == int{HALOPS_PAD_WRAP};
+  const Expr period = select(wraps, extent, symmetric, 2 * extent, max(2 * extent - 2, 1));
+  const Expr phase = position % period;
+  const Expr folded = select(phase < extent, phase, period - phase - cast<int64_t>(symmetric));
+  const Expr repeats = wraps || symmetric || mode == int{HALOPS_PAD_REFLECT};
+  return clamp(cast<int32_t>(select(repeats, folded, position)), 0, axis.extent - 1);
+}
+
+}  // namespace
+
+Func copy(const Func& input) {
+  Func copied("copied");
+  copied(c, x, y, z, n) = input(c, x, y, z, n);
+  return copied;
+}
+
+Func gather(const Func& input, const std::array<Func, 3>& sources) {
+  Func gathered("gathered");
+  gathered(c, x, y, z, n) = input(c, sources[0](x), sources[1](y), sources[2](z), n);
+  return gathered;
+}
+
+Func pad(const Func& input, const std::vector<PadAxis>& axes, const PadRule& rule) {
+  const std::vector<Var> indices(input.dimensions());
+  std::vector<Expr> sources(indices.begin(), indices.end());
+  Expr inside = cast<bool>(1);
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const Expr axis_inside = is_inside(indices[i], axes[i]);
+    const Expr unshifted = clamp(indices[i] - axes[i].before, 0, axes[i].extent - 1);
+    sources[i] = select(axis_inside, i == 0 ? likely(unshifted) : unshifted,
+                        source_index(indices[i], axes[i], rule.mode));
+    inside = inside && axis_inside;
+  }
+  Func padded("padded");
+  padded(indices) = select(takes_value(inside, rule), rule.value, input(sources));
+  return padded;
+}
+
+PaddedRows pad_rows(const Func& input, const Expr& pixel_elements, const std::array<PadAxis, 3>& axes,
+                    const PadRule& rule) {
+  const PadAxis& across = axes[0];
+  const auto column = [&](const char* name, const Expr& first_pixel) {
+    Func source(name);
+    source(x) = source_index(first_pixel + x / pixel_elements, across, rule.mode) * pixel_elements +
+                x % pixel_elements;
+    return source;
+  };
+  const Func before_source = column("before_source", 0);
+  const Func after_source = column("after_source", across.before + across.extent);
+  Func row("row");
+  Func plane("plane");
+  row(y) = source_index(y, axes[1], rule.mode);
+  plane(z) = source_index(z, axes[2], rule.mode);
+
+  const auto part = [&](const char* name, const Expr& source, const Expr& inside) {
+    Func stage(name);
+    stage(x, y, z, n) = select(takes_value(inside, rule), rule.value, input(source, row(y), plane(z), n));
+    return stage;
+  };
+  const auto border = [&](const char* name, const Func& source) {
+    return part(name, unsafe_promise_clamped(source(x), 0, across.extent * pixel_elements - 1),
+                cast<bool>(0));
+  };
+  return {border("before", before_source),
+          part("inside", x, is_inside(y, axes[1]) && is_inside(z, axes[2])),
+          border("after", after_source),
+          {before_source, after_source, row, plane}};
+}
+
+}  // namespace halops::algorithms

@@ -1,0 +1,65 @@
+// Sampling an image at given positions, in three parts: where each output is (a grid, or theta), which
+// patch of the image it reads with what weights, and the blend of that patch.
+#ifndef HALOPS_ALGORITHMS_SAMPLE_H
+#define HALOPS_ALGORITHMS_SAMPLE_H
+
+#include <Halide.h>
+
+#include <vector>
+
+#include "algorithms/vars.h"
+
+namespace halops::algorithms {
+
+// A pixel's place within a patch.
+inline const Halide::Var px("px"), py("py"), pz("pz");
+
+// One value for each spatial axis, x first. There are two or three.
+using PerAxis = std::vector<Halide::Expr>;
+
+// Values of the halops_* types of the same names. Constants fold away.
+struct SampleRule {
+  Halide::Expr mode, padding_mode, grid_units, align_corners;
+};
+
+// theta times (x, y, z, 1), over (c, x, y, z, n) where c picks the coordinate.
+// `linear` is over (column, row, n) and has `rank` columns; `translation` is over (row, n).
+Halide::Func affine_grid(const Halide::Func& linear, const Halide::Func& translation,
+                         const Halide::Expr& rank, const PerAxis& output_extents, const SampleRule& rule);
+
+// The position in pixels of a grid's value, on one axis.
+Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& output_index,
+                            const Halide::Expr& extent, const SampleRule& rule);
+
+// The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
+// the padding shows only in its weights. So loads need no test, and neighbours can be loaded as one.
+struct Footprint {
+  Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real);
+
+  Halide::Expr start(int axis) const;
+  Halide::Expr weight(int axis, const Halide::Expr& slot) const;
+  Halide::Expr fill_weight() const;
+
+  Halide::Func func;  // A tuple over (x, y, z, n).
+  PerAxis sizes;      // The patch's extents.
+  int slots;          // The most that a size can be.
+};
+
+// `patch` is over (px, py, pz, c, x, y, z, n), and the results over (c, x, y, z, n).
+Halide::Func blend(const Halide::Func& patch, const Footprint& footprint, const Halide::Expr& fill,
+                   Halide::Type output_type);
+// For nearest, which keeps every bit.
+Halide::Func pick(const Halide::Func& patch, const Footprint& footprint, const Halide::Expr& fill);
+
+// What a schedule works with.
+struct SampleStages {
+  Halide::Func positions;
+  Halide::Func footprint;
+  Halide::Func corner;  // The patch's address, where the image is addressed by one index.
+  Halide::Func patch;   // Or the words that it is loaded as.
+  Halide::Func output;
+};
+
+}  // namespace halops::algorithms
+
+#endif

@@ -1,0 +1,22 @@
+#include "kernel_generator.h"
+
+namespace halops::generators {
+
+using namespace Halide;
+
+void has_dense_rows(OutputImageParam buffer) {
+  for (int i = 0; i < buffer.dimensions(); ++i) buffer.dim(i).set_min(0);
+}
+
+void has_any_strides(OutputImageParam buffer) {
+  has_dense_rows(buffer);
+  buffer.dim(0).set_stride(Expr());
+}
+
+Expr index_into(const Expr& entry, const Expr& extent) {
+  return unsafe_promise_clamped(entry, 0, extent - 1);
+}
+
+Expr first_element(const ImageParam& buffer) { return buffer(std::vector<Expr>(buffer.dimensions(), 0)); }
+
+}  // namespace halops::generators

@@ -1,0 +1,29 @@
+// What the generators of kernels share.
+#ifndef HALOPS_GENERATORS_KERNEL_GENERATOR_H
+#define HALOPS_GENERATORS_KERNEL_GENERATOR_H
+
+#include <Halide.h>
+
+#include <vector>
+
+namespace halops::generators {
+
+template <typename Derived>
+struct KernelGenerator : Halide::Generator<Derived> {
+  // Given apart from the target, so that one ISA's schedules can be compiled for another and tested there.
+  Halide::GeneratorParam<int> vector_bytes{"vector_bytes", 16};
+};
+
+// Every buffer starts at index 0. These say what else a kernel may assume of one.
+void has_dense_rows(Halide::OutputImageParam buffer);
+void has_any_strides(Halide::OutputImageParam buffer);
+
+// The entry of a table that indexes an axis of this extent. The plan keeps it in range.
+Halide::Expr index_into(const Halide::Expr& entry, const Halide::Expr& extent);
+
+// Element 0 of every dimension.
+Halide::Expr first_element(const Halide::ImageParam& buffer);
+
+}  // namespace halops::generators
+
+#endif

@@ -1,0 +1,146 @@
+// The kernels of pad, the rearrangements and nearest resize. Elements are unsigned integers of their width.
+#include "algorithms/moves.h"
+
+#include "halops/types.h"
+#include "kernel_generator.h"
+#include "schedules/cpu/loops.h"
+#include "schedules/x86/moves.h"
+
+namespace halops::generators {
+namespace {
+
+using namespace Halide;
+using namespace algorithms;
+
+struct Copy : KernelGenerator<Copy> {
+  enum Form { kGeneral, kRuns, kFill, kInterleave, kDeinterleave };
+  GeneratorParam<Form> form{"form",
+                            kGeneral,
+                            {{"general", kGeneral},
+                             {"runs", kRuns},
+                             {"fill", kFill},
+                             {"interleave", kInterleave},
+                             {"deinterleave", kDeinterleave}}};
+
+  Input<Buffer<void, 5>> input{"input"};
+  Output<Buffer<void, 5>> output{"output"};
+
+  void generate() {
+    output = copy(input);
+    has_any_strides(input);
+    has_any_strides(output);
+    switch (form) {
+      case kGeneral: return schedules::run_rows_in_parallel(output);
+      case kRuns:
+        input.dim(0).set_stride(1);
+        output.dim(0).set_stride(1);
+        return schedules::x86::move_runs(output, vector_bytes);
+      case kFill:
+        input.dim(0).set_stride(0);
+        output.dim(0).set_stride(1);
+        return schedules::x86::move_runs(output, vector_bytes);
+      case kInterleave:
+        input.dim(1).set_stride(1);
+        output.dim(0).set_stride(1);
+        return schedules::x86::move_lanes(output, output, vector_bytes);
+      case kDeinterleave:
+        input.dim(0).set_stride(1);
+        output.dim(1).set_stride(1);
+        return schedules::x86::move_lanes(output, input, vector_bytes);
+    }
+  }
+};
+
+struct Gather : KernelGenerator<Gather> {
+  enum Form { kGeneral, kRuns, kColumns };
+  GeneratorParam<Form> form{
+      "form", kGeneral, {{"general", kGeneral}, {"runs", kRuns}, {"columns", kColumns}}};
+
+  Input<Buffer<void, 5>> input{"input"};
+  Input<Buffer<int32_t, 1>> columns{"columns"};
+  Input<Buffer<int32_t, 1>> rows{"rows"};
+  Input<Buffer<int32_t, 1>> planes{"planes"};
+  Output<Buffer<void, 5>> output{"output"};
+
+  Func source(const ImageParam& table, int dimension) {
+    has_dense_rows(table);
+    return lambda(x, index_into(table(x), input.dim(dimension).extent()));
+  }
+
+  void generate() {
+    output = gather(input, {source(columns, 1), source(rows, 2), source(planes, 3)});
+    has_any_strides(input);
+    has_any_strides(output);
+    switch (form) {
+      case kGeneral: return schedules::run_rows_in_parallel(output);
+      case kRuns:
+        input.dim(0).set_stride(1);
+        output.dim(0).set_stride(1);
+        return schedules::x86::move_runs(output, vector_bytes);
+      case kColumns:
+        input.dim(1).set_stride(1);
+        output.dim(1).set_stride(1).dim(0).set_extent(1);
+        return schedules::x86::gather_columns(output, vector_bytes);
+    }
+  }
+};
+
+struct Pad : KernelGenerator<Pad> {
+  Input<Buffer<void, HALOPS_MAX_RANK + 1>> input{"input"};
+  Input<Buffer<void, 1>> value{"value"};
+  Input<Buffer<int32_t, 1>> before{"before"};
+  Input<int32_t> mode{"mode"};
+  Output<Buffer<void, HALOPS_MAX_RANK + 1>> output{"output"};
+
+  void generate() {
+    std::vector<PadAxis> axes(HALOPS_MAX_RANK);
+    for (int i = 0; i < HALOPS_MAX_RANK; ++i) axes[i] = {before(i), input.dim(i).extent()};
+    output = pad(input, axes, {mode, first_element(value)});
+    has_any_strides(input);
+    has_any_strides(value);
+    has_any_strides(output);
+    schedules::run_rows_in_parallel(output);
+  }
+};
+
+// The outputs are three views of one tensor, side by side.
+struct PadRows : KernelGenerator<PadRows> {
+  Input<Buffer<void, 4>> input{"input"};
+  Input<Buffer<void, 1>> value{"value"};
+  Input<int32_t> pixel_elements{"pixel_elements", 1, 1, INT32_MAX};
+  Input<int32_t> pixels_before{"pixels_before"};
+  Input<int32_t> rows_before{"rows_before"};
+  Input<int32_t> planes_before{"planes_before"};
+  Input<int32_t> mode{"mode"};
+  Output<Buffer<void, 4>> before{"before"};
+  Output<Buffer<void, 4>> inside{"inside"};
+  Output<Buffer<void, 4>> after{"after"};
+
+  void generate() {
+    const PaddedRows stages = pad_rows(input, pixel_elements,
+                                       {{{pixels_before, input.dim(0).extent() / pixel_elements},
+                                         {rows_before, input.dim(1).extent()},
+                                         {planes_before, input.dim(2).extent()}}},
+                                       {mode, first_element(value)});
+    before = stages.before;
+    inside = stages.inside;
+    after = stages.after;
+    has_dense_rows(input);
+    has_any_strides(value);
+    has_dense_rows(inside);
+    for (auto* border : {&before, &after}) {
+      has_dense_rows(*border);
+      for (int i = 1; i < 4; ++i)
+        border->dim(i).set_extent(inside.dim(i).extent()).set_stride(inside.dim(i).stride());
+    }
+    schedules::x86::pad_rows(stages, vector_bytes);
+  }
+};
+
+}  // namespace
+}  // namespace halops::generators
+
+HALIDE_REGISTER_GENERATOR(halops::generators::Copy, copy)
+HALIDE_REGISTER_GENERATOR(halops::generators::Gather, gather)
+HALIDE_REGISTER_GENERATOR(halops::generators::Pad, pad)
+HALIDE_REGISTER_GENERATOR(halops::generators::PadRows, pad_rows)

@@ -1,0 +1,58 @@
+# ---- Shape queries, which link without the kernels and without Halide's runtime ----
+
+foreach(formula resize sample window pad depth_to_space space_to_depth)
+  halops_compile_pipeline(formulas halops_${formula}_formula ${HALOPS_BASELINE}-no_asserts-strict_float
+                          shapes ${formula}_shape)
+endforeach()
+add_custom_target(halops_formulas DEPENDS ${formulas})
+
+file(GLOB query_sources CONFIGURE_DEPENDS shapes/*.cpp)
+add_library(halops_queries OBJECT ${query_sources})
+add_dependencies(halops_queries halops_formulas)
+target_include_directories(halops_queries SYSTEM PRIVATE "${HALOPS_GENERATED_DIR}")
+
+add_library(halops_shapes STATIC $<TARGET_OBJECTS:halops_queries> ${formulas})
+add_library(halops::shapes ALIAS halops_shapes)
+target_include_directories(halops_shapes PUBLIC include)
+set_target_properties(halops_shapes PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# ---- Glue ----
+
+file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp)
+list(FILTER glue_sources EXCLUDE REGEX "built_kernels\\.cpp$")
+add_library(halops_glue OBJECT ${glue_sources})
+
+foreach(part halops_queries halops_glue)
+  target_link_libraries(${part} PRIVATE halops_internal Halide::Runtime)
+  # Tap tables repeat each framework's arithmetic to the bit, so nothing may be fused.
+  target_compile_options(${part} PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
+endforeach()
+
+# ---- Kernels ----
+
+halops_compile_runtime(common_objects)
+halops_compile_variants(common_objects common_rows GENERAL x86_64)
+add_custom_target(halops_common_kernels DEPENDS ${common_objects})
+
+# The library with the tuned kernels of these ISAs.
+function(halops_add_library_for name)
+  set(objects ${formulas} ${common_objects})
+  set(rows ${common_rows})
+  foreach(isa IN LISTS ARGN)
+    halops_compile_variants(objects rows TUNED ${isa})
+  endforeach()
+  halops_add_library(${name} OBJECTS ${objects} ROWS ${rows})
+  add_dependencies(${name} halops_formulas halops_common_kernels)
+endfunction()
+
+halops_add_library_for(halops x86_64 avx2 avx512)
+add_library(halops::halops ALIAS halops)
+
+# Where AVX-512 cannot run, the tests run its schedules compiled for AVX2.
+if(HALOPS_BUILD_TESTS)
+  include(CheckSourceRuns)
+  check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"avx512bw\"); }" HALOPS_HOST_HAS_AVX512)
+  if(HALOPS_TEST_WIDE_SCHEDULES OR NOT HALOPS_HOST_HAS_AVX512)
+    halops_add_library_for(halops_wide avx512_on_avx2)
+  endif()
+endif()

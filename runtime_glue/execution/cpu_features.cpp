@@ -1,0 +1,22 @@
+#include "execution/cpu_features.h"
+
+namespace halops::glue {
+
+// The compiler's runtime reports an AVX or AVX-512 feature only if XCR0 shows that the OS enabled it.
+bool cpu_runs(halops_target target) {
+  __builtin_cpu_init();
+  // Halide compiles AVX2 code for Haswell, and LLVM then also uses Haswell's scalar extensions.
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  switch (target) {
+    case HALOPS_TARGET_X86_64: return true;
+    case HALOPS_TARGET_AVX2: return avx2;
+    case HALOPS_TARGET_AVX512:
+      return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+             __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+             __builtin_cpu_supports("avx512dq");
+    default: return false;
+  }
+}
+
+}  // namespace halops::glue

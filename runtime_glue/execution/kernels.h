@@ -1,0 +1,41 @@
+// The kernels in this build, and the choice among instruction sets.
+#ifndef HALOPS_EXECUTION_KERNELS_H
+#define HALOPS_EXECUTION_KERNELS_H
+
+#include <HalideRuntime.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "halops/halops.h"
+
+namespace halops::glue {
+
+struct Kernel {
+  halops_kernel identity;
+  int vector_bytes;  // Of its schedule.
+  int (*function)(void** arguments);
+};
+
+// Generated from the variant list.
+const std::vector<Kernel>& built_kernels();
+
+// Resolves HALOPS_TARGET_AUTO, and refuses a target that cannot run here.
+halops_target available_target(halops_target requested);
+
+// The variant for the best target up to `target` whose vectors are at most `row_bytes` wide, or null.
+const Kernel* tuned_kernel(std::string_view name, halops_target target, int64_t row_bytes);
+
+// Refuses if the build has left it out.
+const Kernel& general_kernel(std::string_view name);
+
+// Types as they are spelled in a kernel's name: "u8", "f32", "bf16".
+std::string type_suffix(halide_type_t type);
+
+inline halide_type_t bits_type(int64_t bytes) { return {halide_type_uint, static_cast<uint8_t>(8 * bytes)}; }
+
+}  // namespace halops::glue
+
+#endif

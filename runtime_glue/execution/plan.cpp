@@ -1,0 +1,127 @@
+#include "execution/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "execution/overlap.h"
+#include "shapes/refusal.h"
+#include "shapes/validation.h"
+
+namespace halops::glue {
+namespace {
+
+bool is_empty(const halops_tensor& tensor) {
+  const Shape shape(tensor.shape);
+  return std::find(shape.begin(), shape.end(), 0) != shape.end();
+}
+
+halops_tensor checked_tensor(const halops_tensor* pointer, const char* name) {
+  halops_tensor tensor = required(pointer, name);
+  checked_shape(&tensor.shape, name, 0);
+  const size_t element_bytes = halops_dtype_size(tensor.dtype);
+  if (element_bytes == 0)
+    refuse(name, " has dtype ", tensor.dtype, ", expected a type such as HALOPS_FLOAT32");
+  if (tensor.device.type == HALOPS_DEVICE_CUDA) {
+    fail(HALOPS_UNSUPPORTED, name, " is on a CUDA device, expected the CPU: this build has no CUDA kernels");
+  }
+  if (tensor.device.type != HALOPS_DEVICE_CPU) {
+    refuse(name, " has device type ", tensor.device.type, ", expected a HALOPS_DEVICE_*");
+  }
+
+  // A stride that is never taken may be anything; clearing it keeps it out of all later arithmetic.
+  const bool empty = is_empty(tensor);
+  double span = 0;
+  for (int axis = 0; axis < HALOPS_MAX_RANK; ++axis) {
+    if (empty || axis >= tensor.shape.rank || tensor.shape.extents[axis] == 1) {
+      tensor.strides[axis] = 0;
+    } else {
+      span += std::fabs(static_cast<double>(tensor.strides[axis])) *
+              static_cast<double>(tensor.shape.extents[axis]);
+    }
+  }
+  if (span * static_cast<double>(element_bytes) >= 0x1p60) {
+    refuse(name, " has strides that span ", span, " elements, expected less than 2^60 bytes");
+  }
+  return tensor;
+}
+
+}  // namespace
+
+Operands::Operands(const char* input_name, const halops_tensor* input, const halops_tensor* output)
+    : names{input_name, nullptr, "the output"},
+      tensors{checked_tensor(input, input_name), {}, checked_tensor(output, names[kOutput])} {}
+
+Operands Operands::with(const char* name, const halops_tensor* second) const {
+  Operands operands = *this;
+  operands.names[kSecond] = name;
+  operands.tensors[kSecond] = checked_tensor(second, name);
+  return operands;
+}
+
+bool Operands::expect_output(const halops_shape& shape, halops_dtype dtype) const {
+  const halops_tensor& output = tensors[kOutput];
+  if (Shape(output.shape) != shape) refuse("the output has shape ", output.shape, ", expected ", shape);
+  if (output.dtype != dtype) {
+    refuse("the output has dtype ", halops_dtype_name(output.dtype), ", expected ", halops_dtype_name(dtype));
+  }
+  if (is_empty(output)) return false;
+  if (may_overlap_itself(output))
+    refuse("the output overlaps itself, expected strides that keep its elements apart");
+  return true;
+}
+
+halops_context checked_context(const halops_context* context) {
+  halops_context copy{};
+  copy_sized_struct(context, &copy, sizeof copy, "context");
+  check_range("threads", copy.threads, 0);
+  if ((copy.scratch.allocate == nullptr) != (copy.scratch.release == nullptr)) {
+    refuse("context.scratch has one of allocate and release, expected both or neither");
+  }
+  return copy;
+}
+
+}  // namespace halops::glue
+
+using namespace halops::glue;
+
+TensorData halops_plan::matching_data(const halops_tensor* inputs, int32_t input_count,
+                                      const halops_tensor* output) const {
+  const int planned_count = operands.has(kSecond) ? 2 : 1;
+  if (input_count != planned_count) refuse("input_count is ", input_count, ", expected ", planned_count);
+  required(inputs, "inputs");
+  TensorData data{};
+  for (const Role role : {kInput, kSecond, kOutput}) {
+    if (!operands.has(role)) continue;
+    const char* name = operands.names[role];
+    const halops_tensor given = checked_tensor(role == kOutput ? output : &inputs[role], name);
+    const halops_tensor& planned = operands[role];
+    if (given.dtype != planned.dtype || halops::Shape(given.shape) != planned.shape) {
+      refuse(name, " is ", halops_dtype_name(given.dtype), " ", given.shape, ", expected the plan's ",
+             halops_dtype_name(planned.dtype), " ", planned.shape);
+    }
+    const auto [stride, expected] =
+        std::mismatch(given.strides, given.strides + HALOPS_MAX_RANK, planned.strides);
+    if (stride != given.strides + HALOPS_MAX_RANK) {
+      refuse(name, " has a stride of ", *stride, " on axis ", stride - given.strides,
+             ", expected the plan's ", *expected);
+    }
+    data[role] = given.data;
+  }
+  return data;
+}
+
+void halops_plan::run(const TensorData& data, const halops_context& context) const {
+  if (steps.empty()) return;
+  halops_tensor output = operands[kOutput];
+  output.data = &required(static_cast<char*>(data[kOutput]), "the output's data");
+  for (const Role role : {kInput, kSecond}) {
+    halops_tensor input = operands[role];
+    if (!operands.has(role) || is_empty(input)) continue;
+    input.data = data[role];
+    if (input.data == nullptr)
+      refuse(operands.names[role], " has null data, expected a pointer to its elements");
+    if (may_overlap(input, output))
+      refuse("the output overlaps ", operands.names[role], ", expected separate memory");
+  }
+  for (const Step& step : steps) step.run(data, context);
+}

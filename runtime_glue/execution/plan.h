@@ -1,0 +1,43 @@
+// A plan: the steps of a call, and the tensors that they fit.
+#ifndef HALOPS_EXECUTION_PLAN_H
+#define HALOPS_EXECUTION_PLAN_H
+
+#include <initializer_list>
+
+#include "execution/step.h"
+#include "halops/halops.h"
+
+namespace halops::glue {
+
+// The tensors of one call, each checked to be well formed.
+struct Operands {
+  Operands(const char* input_name, const halops_tensor* input, const halops_tensor* output);
+  // Adds the second input.
+  Operands with(const char* name, const halops_tensor* second) const;
+
+  bool has(Role role) const { return names[role] != nullptr; }
+  const halops_tensor& operator[](Role role) const { return tensors[role]; }
+
+  // Refuses an output of another shape or type. Returns whether there is anything to compute.
+  bool expect_output(const halops_shape& shape, halops_dtype dtype) const;
+
+  std::array<const char*, kRoles> names;
+  std::array<halops_tensor, kRoles> tensors;
+};
+
+halops_context checked_context(const halops_context* context);
+
+}  // namespace halops::glue
+
+struct halops_plan {
+  const char* operation;
+  halops::glue::Operands operands;
+  halops::glue::Steps steps;  // The last does the main work.
+
+  // Refuses tensors that the plan was not made for.
+  halops::glue::TensorData matching_data(const halops_tensor* inputs, int32_t input_count,
+                                         const halops_tensor* output) const;
+  void run(const halops::glue::TensorData& data, const halops_context& context) const;
+};
+
+#endif

@@ -1,0 +1,106 @@
+// One kernel with its arguments, and the driver that loops it over the axes that did not fold.
+#ifndef HALOPS_EXECUTION_STEP_H
+#define HALOPS_EXECUTION_STEP_H
+
+#include <HalideRuntime.h>
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "execution/axes.h"
+#include "execution/kernels.h"
+
+namespace halops::glue {
+
+using TensorData = std::array<void*, kRoles>;
+
+class Step {
+ public:
+  // Every view gets one of the `outer` axes as its last dimension, the batch. The driver loops over the rest.
+  Step(const Kernel& kernel, Axes outer);
+
+  // Arguments are added in the order that the generator declares them. Dimensions go innermost first.
+
+  // A view of one of the call's tensors, which starts `offset` bytes from its first element.
+  Step& view(Role role, halide_type_t type, const std::vector<Dim>& dims, int64_t offset = 0);
+
+  // A view in which every element has these bits.
+  Step& constant_view(uint64_t bits, halide_type_t type, const std::vector<int64_t>& extents);
+
+  // A dense table that the step keeps: a list, or rows of `row_length`.
+  template <typename T>
+  Step& table(std::vector<T> values, int64_t row_length = 0) {
+    const auto count = static_cast<int64_t>(values.size());
+    values.reserve(1);  // Halide takes no null pointer, even for an empty buffer.
+    const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+    tables_.push_back(owner);
+    return add_table(owner->data(), halide_type_of<T>(), count, row_length);
+  }
+
+  template <typename T>
+  Step& scalar(T value) {
+    std::memcpy(&arguments_.emplace_back().bits, &value, sizeof value);
+    return *this;
+  }
+
+  // Roughly how many times a copy of its output the kernel costs. Cheap calls are not worth waking threads
+  // for.
+  Step& cost(int64_t per_element);
+
+  // Hands the batch to the driver if that is what it takes for the kernel's indices to reach every element.
+  // Returns whether they do.
+  bool fit();
+
+  void run(const TensorData& data, const halops_context& context) const;
+
+  const Kernel& kernel() const { return *kernel_; }
+
+ private:
+  struct Argument {
+    enum Kind { kScalar, kView, kConstant, kTable } kind = kScalar;
+    uint64_t bits = 0;
+    void* table = nullptr;
+    Role role = kInput;
+    int64_t offset = 0;
+    halide_type_t type;
+    int first_dim = 0;
+    int dim_count = 0;
+
+    bool has_batch() const { return kind == kView || kind == kConstant; }
+  };
+
+  Argument& add_buffer(Argument::Kind kind, halide_type_t type);
+  void add_dim(Dim dim);
+  Step& add_table(void* values, halide_type_t type, int64_t count, int64_t row_length);
+  bool reaches(const Argument& buffer) const;
+
+  const Kernel* kernel_;
+  Axis batch_;
+  Axes loops_;
+  std::vector<Argument> arguments_;
+  std::vector<Dim> dims_;  // Strides in elements.
+  std::vector<std::shared_ptr<void>> tables_;
+  double output_bytes_ = 0;
+  double cost_ = 1;
+};
+
+using Steps = std::vector<Step>;
+
+inline Steps only(Step step) {
+  Steps steps;
+  steps.push_back(std::move(step));
+  return steps;
+}
+
+// For a general kernel, which is the last resort: refuses a step that does not fit.
+[[noreturn]] void refuse_strides();
+Step fitted(Step step);
+
+}  // namespace halops::glue
+
+#endif

@@ -1,0 +1,247 @@
+// dilation2d and erosion2d.
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+#include "operators/operators.h"
+#include "plan/mask_chain.h"
+#include "shapes/attributes.h"
+#include "shapes/numbers.h"
+#include "shapes/queries.h"
+
+namespace halops::glue {
+namespace {
+
+using tables::Mask;
+using tables::MaskChain;
+
+constexpr int kY = 1;
+constexpr int kX = 2;
+
+// The tuned kernels stage a tile's padded input, which must not dwarf the image.
+constexpr int64_t kMostStagedWindow = 1 << 18;
+constexpr int64_t kMostStagedStride = 8;
+
+halops_dtype checked_types(const Operands& call, const halops_morphology_options& options) {
+  const halops_tensor& filter = call[kSecond];
+  const halops_dtype input = call[kInput].dtype;
+  const halops_dtype expected = filter.shape.rank == 2 ? HALOPS_BOOL : input;
+  const halops_dtype output = output_dtype(call[kInput], options.out_dtype, false);
+  if (filter.dtype != expected) {
+    refuse("filter has dtype ", halops_dtype_name(filter.dtype), ", expected ", halops_dtype_name(expected),
+           filter.shape.rank == 2 ? " for a mask of rank 2" : " for weights, as x has");
+  }
+  if ((output == HALOPS_INT32 && is_floating(input)) || element_bytes(output) < element_bytes(input)) {
+    refuse("out_dtype is ", halops_dtype_name(output), ", expected one that holds x's ",
+           halops_dtype_name(input));
+  }
+  return output;
+}
+
+class MorphologyPlanner {
+ public:
+  MorphologyPlanner(const Operands& call, const WindowQuery& query, const halops_morphology_options& options,
+                    bool erodes, std::optional<Element> pad_value)
+      : query_(query),
+        erodes_(erodes),
+        pad_value_(pad_value),
+        input_dtype_(call[kInput].dtype),
+        output_dtype_(call[kOutput].dtype),
+        input_(call[kInput], query.layout),
+        output_(call[kOutput], query.layout),
+        carried_(input_, output_) {
+    const halops_tensor& filter = call[kSecond];
+    const bool is_mask = filter.shape.rank == 2;
+    const Image weights(filter,
+                        Layout(is_mask ? "HW" : chosen_name(options, options.filter_layout), filter.shape));
+    filter_columns_ = weights.x();
+    filter_rows_ = weights.y();
+    if (filter_columns_.extent * filter_rows_.extent > kMaxExtent / 2) {
+      refuse("filter has shape ", filter.shape, ", expected fewer than 2^30 taps");
+    }
+    if (erodes) {
+      for (Dim* dim : {&filter_columns_, &filter_rows_}) {
+        filter_offset_ += (dim->extent - 1) * dim->stride;
+        dim->stride = -dim->stride;
+      }
+    }
+    if (is_mask) {
+      mask_ =
+          read_mask(&required(static_cast<const uint8_t*>(filter.data), "filter's data") + filter_offset_);
+    } else {
+      const Axis channels = joint_axis(input_.channels, output_.channels, weights.channels);
+      const bool interleaved = std::abs(channels.stride[kOutput]) < std::abs(output_.x().stride);
+      carried_.inner = interleaved ? channels : Axis{};
+      carried_.outer = {joint_axis(input_.batch, output_.batch), interleaved ? Axis{} : channels};
+    }
+  }
+
+  Step step(halops_target target) const {
+    if (input_dtype_ == output_dtype_ && is_worth_staging()) {
+      if (auto step = flat_step(target)) return *std::move(step);
+      if (auto step = weighted_step(target)) return *std::move(step);
+    }
+    return fitted(by_taps(general_kernel(with_types("dilate_general_"))));
+  }
+
+ private:
+  Mask read_mask(const uint8_t* first) const {
+    Mask mask{static_cast<int32_t>(filter_columns_.extent), static_cast<int32_t>(filter_rows_.extent), {}};
+    mask.is_set.reserve(filter_columns_.extent * filter_rows_.extent);
+    for (int64_t y = 0; y < mask.rows; ++y) {
+      for (int64_t x = 0; x < mask.columns; ++x)
+        mask.is_set.push_back(first[y * filter_rows_.stride + x * filter_columns_.stride]);
+    }
+    return mask;
+  }
+
+  // The offset of a window's last tap.
+  int64_t reach(int axis) const { return (query_.kernel[axis] - 1) * query_.dilations[axis]; }
+
+  bool is_worth_staging() const {
+    const int64_t window = (reach(kX) + 64) * (reach(kY) + 64);
+    return window <= std::max(kMostStagedWindow, input_.x().extent * input_.y().extent) &&
+           query_.strides[kX] <= kMostStagedStride && query_.strides[kY] <= kMostStagedStride;
+  }
+
+  std::string with_types(const char* name) const {
+    return name + type_suffix(element_type(input_dtype_)) + "_" + type_suffix(element_type(output_dtype_));
+  }
+
+  std::optional<Step> weighted_step(halops_target target) const {
+    const int64_t sum_bytes = input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_);
+    const Axis& channels = carried_.inner;
+    const Kernel* kernel = nullptr;
+    if (channels.is_dense(element_bytes(input_dtype_)) && output_.x().extent >= 4) {
+      kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes);
+    }
+    if (kernel == nullptr && channels.extent <= 16) {
+      kernel = tuned_kernel(with_types("dilate_planes_"), target, output_.x().extent * sum_bytes);
+    }
+    if (kernel == nullptr) return {};
+    Step step = by_taps(*kernel);
+    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  }
+
+  Step by_taps(const Kernel& kernel) const {
+    const halide_type_t type = element_type(input_dtype_);
+    const Axis& channels = carried_.inner;
+    Step step(kernel, carried_.outer);
+    step.view(kInput, type, {channels.of(kInput), input_.x(), input_.y()});
+    if (mask_) {
+      // Adding -0 changes no number, not even -0.
+      const halops_number weight = {HALOPS_NUMBER_REAL, {-0.0}};
+      step.constant_view(to_element(weight, input_dtype_, "").bits, type,
+                         {channels.extent, filter_columns_.extent, filter_rows_.extent});
+    } else {
+      step.view(kSecond, type, {channels.of(kSecond), filter_columns_, filter_rows_}, filter_offset_);
+    }
+    std::vector<int32_t> taps;
+    for (int32_t y = 0, index = 0; y < filter_rows_.extent; ++y) {
+      for (int32_t x = 0; x < filter_columns_.extent; ++x, ++index) {
+        if (!mask_ || mask_->is_set[index] != 0) taps.insert(taps.end(), {x, y});
+      }
+    }
+    step.cost(static_cast<int64_t>(taps.size()) / 2).table(std::move(taps), 2);
+    for (const auto& pair : {query_.strides, query_.dilations, query_.before}) {
+      step.scalar(static_cast<int32_t>(pair[kX])).scalar(static_cast<int32_t>(pair[kY]));
+    }
+    step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0);
+    return step.view(kOutput, element_type(output_dtype_), {channels.of(kOutput), output_.x(), output_.y()});
+  }
+
+  // The bits to flip for the kernel's maximum, of unsigned integers or of floats, to be the one wanted.
+  uint32_t flip() const {
+    const halide_type_t type = element_type(input_dtype_);
+    const uint32_t sign = uint32_t{1} << (type.bits - 1);
+    if (is_floating(input_dtype_)) return erodes_ ? sign : 0;
+    return (type.code == halide_type_int ? sign : 0) ^ (erodes_ ? ~uint32_t{0} : 0);
+  }
+
+  std::optional<Step> flat_step(halops_target target) const {
+    const int64_t bytes = element_bytes(input_dtype_);
+    const int64_t channels = carried_.inner.extent;
+    if (!mask_ || query_.strides[kX] != 1 || !carried_.inner.is_dense(bytes) ||
+        !input_.x().is_dense(channels * bytes) || !output_.x().is_dense(channels * bytes) ||
+        (output_.x().extent + reach(kX)) * channels > kMaxExtent / 2) {
+      return {};
+    }
+    const halide_type_t type = is_floating(input_dtype_) ? element_type(input_dtype_) : bits_type(bytes);
+    const Dim input_row = {input_.x().extent * channels, bytes};
+    const Dim output_row = {output_.x().extent * channels, bytes};
+    const Kernel* kernel = tuned_kernel("dilate_flat_" + type_suffix(type), target,
+                                        std::min(input_row.extent, output_row.extent / 4) * bytes);
+    if (kernel == nullptr) return {};
+
+    MaskChain chain = tables::decompose(*mask_);
+    const auto depth = static_cast<int32_t>(chain.links.size());
+    const auto across = [&](int32_t columns) {
+      return static_cast<int32_t>(columns * query_.dilations[kX] * channels);
+    };
+    const auto down = [&](int32_t rows) { return static_cast<int32_t>(rows * query_.dilations[kY]); };
+    Step step(*kernel, carried_.outer);
+    step.cost(chain.cost());
+    chain.links.resize(MaskChain::kMostLinks);
+    chain.taps.resize(MaskChain::kMostLinks + 1);
+    step.view(kInput, type, {input_row, input_.y()});
+    for (const tables::MaskLink& link : chain.links) {
+      step.scalar(link.count)
+          .scalar(across(link.step_x))
+          .scalar(down(link.step_y))
+          .scalar(across(link.last_x))
+          .scalar(down(link.last_y));
+    }
+    std::vector<int32_t> taps;
+    std::vector<int32_t> first_taps = {0};
+    for (const auto& level : chain.taps) {
+      for (const tables::MaskTap& tap : level) taps.insert(taps.end(), {across(tap.x), down(tap.y)});
+      first_taps.push_back(static_cast<int32_t>(taps.size() / 2));
+    }
+    if (taps.empty()) return {};
+
+    step.table(taps, 2);
+    for (const int32_t first : first_taps) step.scalar(first);
+    step.scalar(depth);
+    for (const int64_t value : {reach(kX) * channels, reach(kY), query_.before[kX] * channels,
+                                query_.before[kY], query_.strides[kY]}) {
+      step.scalar(static_cast<int32_t>(value));
+    }
+    step.scalar(flip()).scalar(!pad_value_).scalar(static_cast<uint32_t>(pad_value_ ? pad_value_->bits : 0));
+    step.view(kOutput, type, {output_row, output_.y()});
+    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  }
+
+  const WindowQuery& query_;
+  bool erodes_;
+  std::optional<Element> pad_value_;
+  halops_dtype input_dtype_, output_dtype_;
+  Image input_, output_;
+  CarriedAxes carried_;
+  Dim filter_columns_, filter_rows_;  // Reversed for erosion.
+  int64_t filter_offset_ = 0;
+  std::optional<Mask> mask_;
+};
+
+Steps plan_morphology(const Operands& call, const halops_morphology_options& options, bool erodes,
+                      halops_target target) {
+  const WindowQuery query = query_morphology(call[kInput].shape, call[kSecond].shape, options);
+  const halops_dtype dtype = checked_types(call, options);
+  std::optional<Element> pad_value;
+  if (options.pad_value.kind != HALOPS_NUMBER_UNSET)
+    pad_value = to_element(options.pad_value, dtype, "pad_value");
+  if (!call.expect_output(query.output, dtype)) return {};
+  return only(MorphologyPlanner(call, query, options, erodes, pad_value).step(target));
+}
+
+}  // namespace
+
+Steps plan_dilation2d(const Operands& call, const halops_morphology_options& options, halops_target target) {
+  return plan_morphology(call, options, false, target);
+}
+
+Steps plan_erosion2d(const Operands& call, const halops_morphology_options& options, halops_target target) {
+  return plan_morphology(call, options, true, target);
+}
+
+}  // namespace halops::glue

@@ -1,0 +1,275 @@
+#include "operators/moves.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+namespace halops::glue {
+namespace {
+
+using Sources = std::vector<int32_t>;
+
+// Shorter runs are moved faster as lanes or through a table of columns.
+constexpr int64_t kLeastRunBytes = 5;
+
+// A table of columns should stay in cache beside the rows.
+constexpr int64_t kMostColumns = 1 << 14;
+
+std::string with_width(const char* name, int64_t bytes) { return name + type_suffix(bits_type(bytes)); }
+
+// A dense run of 2, 4 or 8 bytes moves as one element, where every stride is a whole number of them.
+int64_t widened(Axis& run, int64_t element_bytes, const Axes& others) {
+  const int64_t bytes = run.extent * element_bytes;
+  const auto is_whole = [&](const Axis& axis) {
+    return axis.stride[kInput] % bytes == 0 && axis.stride[kOutput] % bytes == 0;
+  };
+  if (!run.is_dense(element_bytes) || 8 % bytes != 0 ||
+      !std::all_of(others.begin(), others.end(), is_whole)) {
+    return element_bytes;
+  }
+  run = {};
+  return bytes;
+}
+
+Axis in_bytes(const Axis& run, int64_t element_bytes) { return {run.extent * element_bytes, {1, 0, 1}}; }
+
+Sources identity(int64_t extent) {
+  Sources sources(extent);
+  std::iota(sources.begin(), sources.end(), 0);
+  return sources;
+}
+
+// The kernels of the copy generator take four axes and a batch.
+struct CopyAxes {
+  explicit CopyAxes(Axes axes) : outer(std::move(axes)) {
+    for (Axis& axis : own) axis = take_innermost(outer);
+  }
+  std::vector<Dim> of(Role role) const {
+    return {own[0].of(role), own[1].of(role), own[2].of(role), own[3].of(role)};
+  }
+
+  std::array<Axis, 4> own;
+  Axes outer;
+};
+
+std::optional<Step> try_copy(const Kernel* kernel, const Axes& axes, int64_t element_bytes) {
+  if (kernel == nullptr) return {};
+  const CopyAxes split(axes);
+  Step step(*kernel, split.outer);
+  step.view(kInput, bits_type(element_bytes), split.of(kInput))
+      .view(kOutput, bits_type(element_bytes), split.of(kOutput));
+  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+}
+
+// Threads share the axes from the third on, so a long run is better alone in the first two.
+void leave_axes_to_threads(Axes& axes, int64_t run_bytes) {
+  constexpr int64_t kLongRunBytes = 1024;
+  if (run_bytes >= kLongRunBytes) axes.insert(axes.begin() + 1, Axis{});
+}
+
+std::optional<Step> copy_runs(Axes axes, int64_t element_bytes, halops_target target) {
+  if (!axes[0].is_dense(element_bytes) || axes[0].extent * element_bytes < kLeastRunBytes) return {};
+  axes[0] = in_bytes(axes[0], element_bytes);
+  leave_axes_to_threads(axes, axes[0].extent);
+  return try_copy(tuned_kernel("copy_runs", target, kAnyRow), axes, 1);
+}
+
+// Two to four lanes that lie side by side in the `packed` tensor, and in rows of their own in the other.
+std::optional<Step> copy_lanes(Axes axes, int64_t element_bytes, Role packed, halops_target target) {
+  const Role planar = packed == kOutput ? kInput : kOutput;
+  const auto move_to = [&](size_t position, Role dense_in) {
+    if (position >= axes.size()) return false;
+    const auto first = axes.begin() + static_cast<std::ptrdiff_t>(position);
+    const auto found = std::find_if(first, axes.end(),
+                                    [&](const Axis& axis) { return axis.stride[dense_in] == element_bytes; });
+    if (found != axes.end()) std::rotate(first, found, found + 1);
+    return found != axes.end();
+  };
+  if (!move_to(0, packed) || !move_to(1, planar)) return {};
+  if (axes[0].extent > 4 || axes[1].stride[packed] != axes[0].extent * element_bytes) return {};
+  const std::string name = with_width(packed == kOutput ? "interleave_" : "deinterleave_", element_bytes);
+  return try_copy(tuned_kernel(name, target, axes[1].extent * element_bytes), axes, element_bytes);
+}
+
+struct GatherAxis {
+  Dim input, output;
+  Sources sources;
+};
+
+GatherAxis copied(const Axis& axis) { return {axis.of(kInput), axis.of(kOutput), identity(axis.extent)}; }
+
+std::optional<Step> try_gather(const Kernel* kernel, const Axis& inner, std::array<GatherAxis, 3> axes,
+                               const Axes& outer, int64_t output_offset, int64_t element_bytes) {
+  if (kernel == nullptr) return {};
+  const halide_type_t type = bits_type(element_bytes);
+  Step step(*kernel, outer);
+  step.view(kInput, type, {inner.of(kInput), axes[0].input, axes[1].input, axes[2].input});
+  for (GatherAxis& axis : axes) step.table(std::move(axis.sources));
+  step.view(kOutput, type, {inner.of(kOutput), axes[0].output, axes[1].output, axes[2].output},
+            output_offset);
+  return step.cost(2).fit() ? std::optional(std::move(step)) : std::nullopt;
+}
+
+// Puts an axis around a flat row of columns: index i of it reads the row's sources, sources[i] strides on.
+bool extend_row(GatherAxis& row, const GatherAxis& axis, int64_t element_bytes) {
+  const int64_t step = axis.input.stride / element_bytes;
+  const int64_t span = row.input.extent + (axis.input.extent - 1) * step;
+  if (!axis.output.is_dense(row.output.extent * element_bytes) || step < 0 || span > kMaxExtent) return false;
+  Sources sources;
+  sources.reserve(row.sources.size() * axis.sources.size());
+  for (const int32_t outer : axis.sources) {
+    for (const int32_t inner : row.sources) sources.push_back(static_cast<int32_t>(outer * step + inner));
+  }
+  row = {{span, element_bytes}, {static_cast<int64_t>(sources.size()), element_bytes}, std::move(sources)};
+  return true;
+}
+
+const Kernel* columns_kernel(const GatherAxis& row, int64_t element_bytes, halops_target target) {
+  return tuned_kernel(with_width("gather_columns_", element_bytes), target,
+                      row.output.extent * element_bytes);
+}
+
+// Any order of the innermost axes, as a table of columns.
+std::optional<Step> copy_columns(Axes axes, int64_t element_bytes, halops_target target) {
+  constexpr int64_t kEnoughColumns = 256;
+  GatherAxis row = copied({});
+  while (!axes.empty() && row.output.extent < kEnoughColumns &&
+         row.output.extent * axes[0].extent <= kMostColumns &&
+         extend_row(row, copied(axes[0]), element_bytes)) {
+    take_innermost(axes);
+  }
+  // The next two axes need tables too. A long one waits for the batch, which needs none.
+  const auto next = [&] {
+    return copied(!axes.empty() && axes[0].extent <= kMostColumns ? take_innermost(axes) : Axis{});
+  };
+  const Kernel* kernel = columns_kernel(row, element_bytes, target);
+  std::array<GatherAxis, 3> own = {std::move(row), next(), next()};
+  return try_gather(kernel, {}, std::move(own), axes, 0, element_bytes);
+}
+
+// An axis too far apart for a kernel's strides goes to the driver.
+Axes take_distant(Axes& axes, int64_t element_bytes) {
+  const auto is_near = [&](const Axis& axis) {
+    return std::max(std::abs(axis.stride[kInput]), std::abs(axis.stride[kOutput])) / element_bytes <=
+           kMaxExtent;
+  };
+  const auto distant = std::stable_partition(axes.begin(), axes.end(), is_near);
+  Axes taken(distant, axes.end());
+  axes.erase(distant, axes.end());
+  return taken;
+}
+
+CopyAxes general_axes(Axes axes, int64_t element_bytes) {
+  const Axes distant = take_distant(axes, element_bytes);
+  CopyAxes split(axes);
+  split.outer.insert(split.outer.end(), distant.begin(), distant.end());
+  return split;
+}
+
+// How many times over each input index is repeated, or 0 if the sources are anything else.
+int64_t repeats(const Sources& sources, int64_t input_extent) {
+  const auto count = static_cast<int64_t>(sources.size());
+  if (count % input_extent != 0) return 0;
+  const int64_t factor = count / input_extent;
+  for (int64_t i = 0; i < count; ++i) {
+    if (sources[i] != i / factor) return 0;
+  }
+  return factor;
+}
+
+// A whole-number enlargement is a copy from a view that repeats each pixel.
+std::optional<Axes> as_enlargement(const Image& input, const Image& output, const Spatial<Sources>& sources) {
+  Axes axes = {joint_axis(input.batch, output.batch), joint_axis(input.channels, output.channels),
+               joint_axis(input.block, output.block)};
+  for (int i = 0; i < 3; ++i) {
+    const int64_t factor = repeats(sources[i], input.space[i].extent);
+    if (factor == 0) return {};
+    axes.push_back({factor, {0, 0, output.space[i].stride}});
+    axes.push_back({input.space[i].extent, {input.space[i].stride, 0, output.space[i].stride * factor}});
+  }
+  return axes;
+}
+
+}  // namespace
+
+Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
+  axes = folded(std::move(axes));
+  Axis run = take_innermost(axes);
+  element_bytes = widened(run, element_bytes, axes);
+  if (run.extent > 1 || axes.empty()) axes.insert(axes.begin(), run);
+
+  if (auto step = copy_runs(axes, element_bytes, target)) return *std::move(step);
+  if (auto step = copy_lanes(axes, element_bytes, kOutput, target)) return *std::move(step);
+  if (auto step = copy_lanes(axes, element_bytes, kInput, target)) return *std::move(step);
+  if (auto step = copy_columns(axes, element_bytes, target)) return *std::move(step);
+
+  const CopyAxes split = general_axes(axes, element_bytes);
+  const halide_type_t type = bits_type(element_bytes);
+  return fitted(Step(general_kernel(with_width("copy_general_", element_bytes)), split.outer)
+                    .view(kInput, type, split.of(kInput))
+                    .view(kOutput, type, split.of(kOutput)));
+}
+
+Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<uint64_t> bits,
+               halops_target target) {
+  for (Axis& axis : axes) axis.stride[kInput] = 0;
+  axes = folded(std::move(axes));
+  const halide_type_t type = bits_type(element_bytes);
+  const auto fill = [&](const Kernel& kernel, const CopyAxes& split) {
+    Step step(kernel, split.outer);
+    if (bits) {
+      step.constant_view(
+          *bits, type, {split.own[0].extent, split.own[1].extent, split.own[2].extent, split.own[3].extent});
+    } else {
+      step.view(kSecond, type, split.of(kSecond));
+    }
+    return step.view(kOutput, type, split.of(kOutput), offset);
+  };
+
+  const int64_t run_bytes =
+      axes.empty() || axes[0].stride[kOutput] != element_bytes ? 0 : axes[0].extent * element_bytes;
+  const Kernel* kernel = tuned_kernel(with_width("fill_", element_bytes), target, kAnyRow);
+  if (kernel != nullptr && run_bytes >= kLeastRunBytes) {
+    Axes threaded = axes;
+    leave_axes_to_threads(threaded, run_bytes);
+    if (Step step = fill(*kernel, CopyAxes(threaded)); step.fit()) return step;
+  }
+  return fitted(
+      fill(general_kernel(with_width("copy_general_", element_bytes)), general_axes(axes, element_bytes)));
+}
+
+Step gather_step(const Image& input, const Image& output, int64_t output_offset,
+                 const Spatial<Sources>& sources, int64_t element_bytes, halops_target target) {
+  if (auto axes = as_enlargement(input, output, sources); axes && output_offset == 0) {
+    return copy_step(*std::move(axes), element_bytes, target);
+  }
+  const auto along = [&](int i) { return GatherAxis{input.space[i], output.space[i], sources[i]}; };
+  auto [inner, outer] = CarriedAxes(input, output);
+  Axes others = outer;
+  for (int i = 0; i < 3; ++i) others.push_back(joint_axis(input.space[i], output.space[i]));
+  element_bytes = widened(inner, element_bytes, others);
+
+  if (inner.is_dense(element_bytes) && inner.extent > 1 && inner.extent * element_bytes >= kLeastRunBytes) {
+    const Kernel* kernel = tuned_kernel("gather_runs", target, kAnyRow);
+    if (auto step = try_gather(kernel, in_bytes(inner, element_bytes), {along(2), along(1), along(0)}, outer,
+                               output_offset, 1)) {
+      return *std::move(step);
+    }
+  }
+  GatherAxis row = copied({});
+  if (inner.extent <= 4 && extend_row(row, copied(inner), element_bytes) &&
+      extend_row(row, along(2), element_bytes)) {
+    const Kernel* kernel = columns_kernel(row, element_bytes, target);
+    if (auto step = try_gather(kernel, {}, {std::move(row), along(1), along(0)}, outer, output_offset,
+                               element_bytes)) {
+      return *std::move(step);
+    }
+  }
+  const Kernel& general = general_kernel(with_width("gather_general_", element_bytes));
+  auto step =
+      try_gather(&general, inner, {along(2), along(1), along(0)}, outer, output_offset, element_bytes);
+  if (!step) refuse_strides();
+  return *std::move(step);
+}
+
+}  // namespace halops::glue

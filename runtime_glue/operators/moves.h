@@ -1,0 +1,28 @@
+// Steps that only move elements, shared by pad, the rearrangements and resize.
+#ifndef HALOPS_OPERATORS_MOVES_H
+#define HALOPS_OPERATORS_MOVES_H
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "execution/step.h"
+
+namespace halops::glue {
+
+// For a kernel whose schedule adapts to short rows by itself.
+constexpr int64_t kAnyRow = INT64_MAX;
+
+Step copy_step(Axes axes, int64_t element_bytes, halops_target target);
+
+// Fills part of the output with these bits, or with the second input's one element if there are none.
+Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<uint64_t> bits,
+               halops_target target);
+
+// Output index i of each spatial axis reads input index sources[axis][i].
+Step gather_step(const Image& input, const Image& output, int64_t output_offset,
+                 const Spatial<std::vector<int32_t>>& sources, int64_t element_bytes, halops_target target);
+
+}  // namespace halops::glue
+
+#endif

@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "operators/moves.h"
+#include "operators/operators.h"
+#include "shapes/numbers.h"
+#include "shapes/queries.h"
+
+namespace halops::glue {
+namespace {
+
+// An axis of the input once it is cropped, and the pads around it.
+struct PadAxis {
+  Axis kept;
+  int64_t before = 0;
+  int64_t after = 0;
+
+  bool is_padded() const { return before > 0 || after > 0; }
+  Axis padded() const { return {before + kept.extent + after, kept.stride}; }
+};
+
+class PadPlanner {
+ public:
+  PadPlanner(const Operands& call, const PadQuery& query, const halops_pad_options& options,
+             halops_target target)
+      : mode_(options.mode),
+        target_(target),
+        element_bytes_(element_bytes(call[kInput].dtype)),
+        type_(bits_type(element_bytes_)) {
+    if (!call.has(kSecond)) {
+      value_ = mode_ == HALOPS_PAD_CONSTANT ? to_element(options.value, call[kInput].dtype, "value").bits : 0;
+    }
+    std::vector<PadAxis> axes;
+    for (int i = 0; i < query.output.rank; ++i) {
+      const Dim input = dim_of(call[kInput], i);
+      const int64_t cropped_before = std::max<int64_t>(-query.before[i], 0);
+      const int64_t kept = input.extent - cropped_before - std::max<int64_t>(-query.after[i], 0);
+      input_offset_ += cropped_before * input.stride;
+      axes.push_back({{kept, {input.stride, 0, dim_of(call[kOutput], i).stride}},
+                      std::max<int64_t>(query.before[i], 0),
+                      std::max<int64_t>(query.after[i], 0)});
+    }
+    fold(std::move(axes));
+  }
+
+  Steps steps() const {
+    const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
+    if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_, 0));
+    if (auto steps = by_rows()) return *std::move(steps);
+    return only(by_elements());
+  }
+
+ private:
+  // Puts the output's innermost axis first, and merges neighbours that are not padded.
+  void fold(std::vector<PadAxis> axes) {
+    std::sort(axes.begin(), axes.end(), [](const PadAxis& a, const PadAxis& b) {
+      return std::abs(a.kept.stride[kOutput]) < std::abs(b.kept.stride[kOutput]);
+    });
+    Axes plain;
+    const auto flush = [&] {
+      for (const Axis& axis : folded(std::exchange(plain, {}))) axes_.push_back({axis});
+    };
+    for (const PadAxis& axis : axes) {
+      if (axis.is_padded()) {
+        flush();
+        axes_.push_back(axis);
+      } else {
+        plain.push_back(axis.kept);
+      }
+    }
+    flush();
+  }
+
+  Step fill(const std::vector<PadAxis>& axes, int64_t offset) const {
+    Axes region;
+    for (const PadAxis& axis : axes) region.push_back(axis.padded());
+    return fill_step(region, offset, element_bytes_, value_, target_);
+  }
+
+  // Adds the arguments that both kernels start with.
+  Step start(const Kernel& kernel, const std::vector<PadAxis>& own, const Axes& outer) const {
+    std::vector<Dim> dims;
+    for (const PadAxis& axis : own) dims.push_back(axis.kept.of(kInput));
+    Step step(kernel, outer);
+    step.view(kInput, type_, dims, input_offset_);
+    if (value_) {
+      step.constant_view(*value_, type_, {});
+    } else {
+      step.view(kSecond, type_, {});
+    }
+    return step;
+  }
+
+  // Gives a kernel the innermost axis and every padded one. Returns the rest.
+  static Axes choose_own(std::vector<PadAxis>& axes, size_t count) {
+    Axes outer;
+    for (size_t i = axes.size(); i-- > 1;) {
+      if (axes[i].is_padded()) continue;
+      outer.push_back(axes[i].kept);
+      axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+    axes.resize(std::max(count, axes.size()));
+    return outer;
+  }
+
+  std::optional<Steps> by_rows() const {
+    // The kernel writes a row's borders one element at a time, so a wide pixel is better as a row of its own.
+    constexpr int64_t kWidePixelBytes = 64;
+    std::vector<PadAxis> own = axes_;
+    if (own.empty() || !own[0].kept.is_dense(element_bytes_) ||
+        !own[0].padded().of(kOutput).is_dense(element_bytes_))
+      return {};
+    int64_t pixel_elements = 1;
+    const int64_t pixel_bytes = own[0].kept.extent * element_bytes_;
+    if (!own[0].is_padded() && own.size() > 1 && own[1].kept.is_dense(pixel_bytes) &&
+        own[1].kept.stride[kOutput] == pixel_bytes &&
+        (pixel_bytes < kWidePixelBytes || mode_ == HALOPS_PAD_CONSTANT)) {
+      pixel_elements = own[0].kept.extent;
+      own.erase(own.begin());
+    }
+    const PadAxis pixels = own[0];
+    own[0] = {{pixels.kept.extent * pixel_elements, {element_bytes_, 0, element_bytes_}}};
+    const Kernel* kernel =
+        tuned_kernel("pad_rows_" + type_suffix(type_), target_, own[0].kept.extent * element_bytes_);
+    std::vector<PadAxis> border = own;
+    Axes outer = choose_own(own, 3);
+    if (kernel == nullptr || own.size() > 3) return {};
+    if (own[1].padded().extent == 1 && !outer.empty()) {
+      own[1] = {outer.back()};
+      outer.pop_back();
+    }
+
+    Step step = start(*kernel, own, outer);
+    for (const int64_t value :
+         {pixel_elements, pixels.before, own[1].before, own[2].before, int64_t{mode_}}) {
+      step.scalar(static_cast<int32_t>(value));
+    }
+    Steps steps;
+    int64_t offset = 0;
+    const auto add_part = [&](int64_t count, bool is_border) {
+      const int64_t elements = count * pixel_elements;
+      const bool fill_apart = is_border && mode_ == HALOPS_PAD_CONSTANT && elements > kWidestScalarBorder;
+      if (fill_apart) {
+        border[0].kept.extent = elements;
+        steps.push_back(fill(border, offset));
+      }
+      step.view(kOutput, type_,
+                {{fill_apart ? 0 : elements, element_bytes_},
+                 own[1].padded().of(kOutput),
+                 own[2].padded().of(kOutput)},
+                offset);
+      offset += elements * element_bytes_;
+    };
+    add_part(pixels.before, true);
+    add_part(pixels.kept.extent, false);
+    add_part(pixels.after, true);
+    if (!step.fit()) return {};
+    steps.push_back(std::move(step));
+    return steps;
+  }
+
+  Step by_elements() const {
+    std::vector<PadAxis> own = axes_;
+    const Axes outer = choose_own(own, HALOPS_MAX_RANK);
+    std::vector<int32_t> before;
+    std::vector<Dim> output;
+    for (const PadAxis& axis : own) {
+      before.push_back(static_cast<int32_t>(axis.before));
+      output.push_back(axis.padded().of(kOutput));
+    }
+    return fitted(start(general_kernel("pad_general_" + type_suffix(type_)), own, outer)
+                      .table(before)
+                      .scalar(mode_)
+                      .view(kOutput, type_, output)
+                      .cost(8));
+  }
+
+  // In elements. A wider constant border is worth a vectorized pass of its own.
+  static constexpr int64_t kWidestScalarBorder = 12;
+
+  halops_pad_mode mode_;
+  halops_target target_;
+  int64_t element_bytes_;
+  halide_type_t type_;
+  std::optional<uint64_t> value_;  // None if a tensor gives it.
+  int64_t input_offset_ = 0;
+  std::vector<PadAxis> axes_;
+};
+
+void check_value_tensor(const Operands& call, const halops_pad_options& options) {
+  const halops_tensor& value = call[kSecond];
+  if (options.value.kind != HALOPS_NUMBER_UNSET)
+    refuse("value is given as a tensor and as a number, expected one of them");
+  const Shape shape(value.shape);
+  if (value.dtype != call[kInput].dtype ||
+      std::any_of(shape.begin(), shape.end(), [](int64_t extent) { return extent != 1; })) {
+    refuse("value is ", halops_dtype_name(value.dtype), " ", value.shape, ", expected one element of ",
+           halops_dtype_name(call[kInput].dtype));
+  }
+}
+
+}  // namespace
+
+Steps plan_pad(const Operands& call, const halops_pad_options& options, halops_target target) {
+  if (call.has(kSecond)) check_value_tensor(call, options);
+  const PadQuery query = query_pad(call[kInput].shape, options);
+  const PadPlanner planner(call, query, options, target);
+  return call.expect_output(query.output, call[kInput].dtype) ? planner.steps() : Steps{};
+}
+
+}  // namespace halops::glue

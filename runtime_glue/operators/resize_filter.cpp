@@ -1,0 +1,189 @@
+#include "operators/resize_filter.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "shapes/numbers.h"
+
+namespace halops::glue {
+namespace {
+
+using tables::TapTable;
+
+// With more taps in the two passes, the rounding error of float32 sums could exceed the promised accuracy.
+constexpr int64_t kMostTapsForFloat32 = 256;
+constexpr int64_t kMostTapsForUint8 = 4096;
+
+// Beyond these gains, sums leave int32, or the range in which float32 ones round to uint8 cheaply.
+constexpr double kMostPillowGain = 2;
+constexpr double kMostGain = 8;
+
+// A volume's z and y are filtered as one axis, which multiplies their taps.
+constexpr int64_t kMostProductTaps = 64;
+
+enum class Weights { kFloat32, kFloat64, kPillow };
+
+void add_taps(Step& step, const TapTable& table, Weights weights) {
+  step.table(table.sources, table.taps);
+  switch (weights) {
+    case Weights::kFloat32: step.table(table.real_weights<float>(), table.taps); break;
+    case Weights::kFloat64: step.table(table.real_weights<double>(), table.taps); break;
+    case Weights::kPillow: step.table(table.pillow_weights(), table.taps); break;
+  }
+  const tables::Envelope envelope = table.envelope();
+  step.scalar(envelope.slope).scalar(envelope.low).scalar(envelope.high);
+}
+
+std::string with_types(const char* name, const Filtering& job) {
+  return name + type_suffix(element_type(job.input_dtype)) + "_" +
+         type_suffix(element_type(job.output_dtype));
+}
+
+// The call as planes of rows, which is what the tuned kernels take.
+class Planes {
+ public:
+  explicit Planes(const Filtering& job)
+      : job_(job),
+        carried_(job.input, job.output),
+        input_rows_(job.input.y()),
+        output_rows_(job.output.y()) {}
+
+  std::optional<Step> tuned_step(halops_target target) {
+    if (job_.alpha || job_.y_first || !has_dense_pixels() || !fold_rows()) return {};
+    const double x_gain = columns().gain();
+    const double gain = std::max(x_gain, rows().gain());
+    const int64_t taps = columns().taps + rows().taps;
+    // Clipping changes nothing where the first pass cannot overshoot.
+    const bool clips = job_.clips && x_gain > 1 + 1e-9;
+
+    if (job_.rounds)
+      return gain <= kMostPillowGain ? by_rows("resize_pillow_", true, Weights::kPillow, target)
+                                     : std::nullopt;
+    if (gain > kMostGain) return {};
+    if (taps > (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32)) {
+      return by_rows("resize_many_taps_", false, Weights::kFloat64, target);
+    }
+    if (clips) return by_rows("resize_x_first_", true, Weights::kFloat32, target);
+    if (auto step = by_channels(target)) return step;
+    // Transposing costs the most, so it is done where there are fewer rows.
+    const bool grows = output_rows_.extent > input_rows_.extent;
+    for (const bool x_first : {grows, !grows}) {
+      if (auto step =
+              by_rows(x_first ? "resize_x_first_" : "resize_y_first_", x_first, Weights::kFloat32, target))
+        return step;
+    }
+    return {};
+  }
+
+ private:
+  const TapTable& columns() const { return job_.taps[2]; }
+  const TapTable& rows() const { return folded_rows_ ? *folded_rows_ : job_.taps[1]; }
+  int64_t channels() const { return carried_.inner.extent; }
+
+  bool has_dense_pixels() const {
+    return carried_.inner.of(kInput).is_dense(element_bytes(job_.input_dtype)) &&
+           carried_.inner.of(kOutput).is_dense(element_bytes(job_.output_dtype));
+  }
+
+  // Makes one axis of a volume's z and y, and rows of a signal's batch.
+  bool fold_rows() {
+    const Dim& input_z = job_.input.z();
+    const Dim& output_z = job_.output.z();
+    if (input_z.extent > 1 || output_z.extent > 1) {
+      const auto continues = [](Dim& rows, const Dim& z) {
+        const bool contiguous = rows.extent == 1 || z.is_dense(rows.stride * rows.extent);
+        rows = {rows.extent * z.extent, rows.extent == 1 ? z.stride : rows.stride};
+        return contiguous && rows.extent <= kMaxExtent;
+      };
+      const bool order_shows = job_.rounds || (job_.clips && job_.taps[1].gain() > 1 + 1e-9);
+      if (order_shows || job_.taps[0].taps * job_.taps[1].taps > kMostProductTaps ||
+          !continues(input_rows_, input_z) || !continues(output_rows_, output_z)) {
+        return false;
+      }
+      folded_rows_ = TapTable::product(job_.taps[0], job_.taps[1], job_.input.y().extent);
+    } else if (input_rows_.extent == 1 && output_rows_.extent == 1) {
+      const Axis batch = take_innermost(carried_.outer);
+      input_rows_ = batch.of(kInput);
+      output_rows_ = batch.of(kOutput);
+      folded_rows_ = TapTable::identity(batch.extent);
+    }
+    return true;
+  }
+
+  std::optional<Step> finish(Step& step, const std::vector<Dim>& output) const {
+    step.view(kOutput, element_type(job_.output_dtype), output, job_.output_offset);
+    const int64_t shrink = job_.input.x().extent / job_.output.x().extent + 1;
+    step.cost(2 * (columns().taps + rows().taps * shrink));
+    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  }
+
+  std::optional<Step> by_rows(const char* name, bool x_first, Weights weights, halops_target target) const {
+    const int64_t input_bytes = element_bytes(job_.input_dtype);
+    const int64_t output_bytes = element_bytes(job_.output_dtype);
+    if (!job_.input.x().is_dense(channels() * input_bytes) ||
+        !job_.output.x().is_dense(channels() * output_bytes))
+      return {};
+    const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
+    const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
+    const int64_t widest = x_first ? std::min(4 * input_row.extent, output_row.extent)
+                                   : std::min(input_row.extent, 4 * output_row.extent);
+    const Kernel* kernel = tuned_kernel(with_types(name, job_), target, widest);
+    if (kernel == nullptr) return {};
+
+    Step step(*kernel, carried_.outer);
+    step.view(kInput, element_type(job_.input_dtype), {input_row, input_rows_});
+    add_taps(step, columns(), weights);
+    add_taps(step, rows(), weights);
+    step.scalar(static_cast<int32_t>(channels())).scalar(job_.clips);
+    return finish(step, {output_row, output_rows_});
+  }
+
+  std::optional<Step> by_channels(halops_target target) const {
+    // Fewer channels fill wide vectors better as flat rows.
+    constexpr int64_t kLeastChannels = 8;
+    const Kernel* kernel = tuned_kernel(with_types("resize_channels_", job_), target, 4 * channels());
+    if (kernel == nullptr || channels() < kLeastChannels) return {};
+    Step step(*kernel, carried_.outer);
+    step.view(kInput, element_type(job_.input_dtype),
+              {carried_.inner.of(kInput), job_.input.x(), input_rows_});
+    add_taps(step, columns(), Weights::kFloat32);
+    add_taps(step, rows(), Weights::kFloat32);
+    return finish(step, {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
+  }
+
+  const Filtering& job_;
+  CarriedAxes carried_;
+  Dim input_rows_, output_rows_;
+  std::optional<TapTable> folded_rows_;
+};
+
+Step general_step(Filtering job) {
+  CarriedAxes carried(job.input, job.output);
+  if (job.alpha) {
+    carried.inner = joint_axis(job.input.channels, job.output.channels);
+    carried.outer = {joint_axis(job.input.batch, job.output.batch)};
+  }
+  if (job.y_first) {
+    std::swap(job.input.space[1], job.input.space[2]);
+    std::swap(job.output.space[1], job.output.space[2]);
+    std::swap(job.taps[1], job.taps[2]);
+  }
+  Step step(general_kernel(with_types("resize_general_", job)), carried.outer);
+  step.view(kInput, element_type(job.input_dtype),
+            {carried.inner.of(kInput), job.input.x(), job.input.y(), job.input.z()});
+  for (const int axis : {2, 1, 0}) add_taps(step, job.taps[axis], Weights::kFloat64);
+  step.scalar(job.clips).scalar(job.rounds).scalar(job.alpha);
+  step.view(kOutput, element_type(job.output_dtype),
+            {carried.inner.of(kOutput), job.output.x(), job.output.y(), job.output.z()}, job.output_offset);
+  return fitted(std::move(step.cost(16 * (job.taps[1].taps + job.taps[2].taps))));
+}
+
+}  // namespace
+
+Step filter_step(Filtering filtering, halops_target target) {
+  if (auto step = Planes(filtering).tuned_step(target)) return *std::move(step);
+  return general_step(std::move(filtering));
+}
+
+}  // namespace halops::glue

@@ -1,0 +1,108 @@
+#include "plan/mask_chain.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace halops::tables {
+namespace {
+
+struct Run {
+  int32_t x, y, length;
+};
+
+std::vector<Run> runs_of(const Mask& mask) {
+  std::vector<Run> runs;
+  for (int32_t y = 0; y < mask.rows; ++y) {
+    const uint8_t* row = &mask.is_set[static_cast<size_t>(y) * mask.columns];
+    for (int32_t x = 0; x < mask.columns; ++x) {
+      if (row[x] == 0) continue;
+      if (x == 0 || row[x - 1] == 0) runs.push_back({x, y, 0});
+      ++runs.back().length;
+    }
+  }
+  return runs;
+}
+
+int32_t pieces_to_cover(int32_t length, int32_t piece) { return (length - 1) / piece + 1; }
+
+// Grows a length of 1 by equal factors, so that one more would reach `length`. Returns the lengths on the
+// way.
+std::vector<int32_t> lengths_towards(int32_t length, int links, bool one_more) {
+  std::vector<int32_t> lengths = {1};
+  for (int left = links + static_cast<int>(one_more); left > static_cast<int>(one_more); --left) {
+    const double factor =
+        std::ceil(std::pow(static_cast<double>(length) / lengths.back(), 1.0 / left) - 1e-9);
+    lengths.push_back(static_cast<int32_t>(std::min<double>(factor * lengths.back(), length)));
+  }
+  return lengths;
+}
+
+void add_links(MaskChain& chain, const std::vector<int32_t>& lengths, bool vertical) {
+  for (size_t i = 1; i < lengths.size(); ++i) {
+    MaskLink& link = chain.links.emplace_back();
+    link.count = pieces_to_cover(lengths[i], lengths[i - 1]);
+    (vertical ? link.step_y : link.step_x) = lengths[i - 1];
+    (vertical ? link.last_y : link.last_x) = lengths[i] - lengths[i - 1];
+  }
+  chain.taps.resize(chain.links.size() + 1);
+}
+
+void cover(std::vector<MaskTap>& taps, const Run& run, int32_t piece) {
+  for (int32_t i = 0; i < pieces_to_cover(run.length, piece); ++i) {
+    taps.push_back({run.x + std::min(i * piece, run.length - piece), run.y});
+  }
+}
+
+// Each run is covered by the longest level that fits in it.
+MaskChain by_runs(const std::vector<Run>& runs, const std::vector<int32_t>& lengths) {
+  MaskChain chain;
+  add_links(chain, lengths, false);
+  for (const Run& run : runs) {
+    const auto level = std::upper_bound(lengths.begin(), lengths.end(), run.length) - lengths.begin() - 1;
+    cover(chain.taps[level], run, lengths[level]);
+  }
+  return chain;
+}
+
+// Vertical links go first: they shed the rows above and below a strip, which the others then never see.
+MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
+  MaskChain chain;
+  add_links(chain, lengths_towards(mask.rows, vertical_links, false), true);
+  const std::vector<int32_t> widths = lengths_towards(mask.columns, horizontal_links, true);
+  add_links(chain, widths, false);
+  cover(chain.taps.back(), {0, 0, mask.columns}, widths.back());
+  return chain;
+}
+
+}  // namespace
+
+int64_t MaskChain::cost() const {
+  constexpr int64_t kStoreCost = 4;
+  int64_t total = 0;
+  for (const MaskLink& link : links) total += link.count + kStoreCost;
+  for (const std::vector<MaskTap>& level : taps) total += static_cast<int64_t>(level.size());
+  return total;
+}
+
+MaskChain decompose(const Mask& mask) {
+  const std::vector<Run> runs = runs_of(mask);
+  MaskChain best = by_runs(runs, {1});
+  const auto consider = [&](MaskChain chain) {
+    if (chain.cost() < best.cost()) best = std::move(chain);
+  };
+  int32_t longest = 1;
+  for (const Run& run : runs) longest = std::max(longest, run.length);
+  const bool is_box = std::find(mask.is_set.begin(), mask.is_set.end(), 0) == mask.is_set.end();
+
+  for (int links = 1; links <= MaskChain::kMostLinks; ++links) {
+    // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
+    for (const int32_t length : {longest, (longest + 1) / 2})
+      consider(by_runs(runs, lengths_towards(length, links, false)));
+    consider(by_runs(runs, lengths_towards(longest, links, true)));
+    for (int vertical = 1; is_box && vertical <= links; ++vertical)
+      consider(as_box(mask, vertical, links - vertical));
+  }
+  return best;
+}
+
+}  // namespace halops::tables

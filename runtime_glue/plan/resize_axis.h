@@ -1,0 +1,53 @@
+// What resize does along one axis: the place where each framework's rules live. Plain C++.
+#ifndef HALOPS_PLAN_RESIZE_AXIS_H
+#define HALOPS_PLAN_RESIZE_AXIS_H
+
+#include <cstdint>
+#include <vector>
+
+#include "halops/options.h"
+#include "plan/tap_table.h"
+
+namespace halops::tables {
+
+// Resize's attributes, with every default settled.
+struct ResizeRule {
+  halops_resize_mode mode;
+  halops_like like;
+  halops_coordinates coordinates;
+  halops_nearest_rounding nearest_rounding;
+  halops_dtype dtype;
+  bool antialias;
+  bool exclude_outside;
+  double cubic_coeff_a;
+  bool any_axis_grows;
+};
+
+struct IndexRange {
+  int64_t begin, end;
+  int64_t size() const { return end - begin; }
+};
+
+struct ResizeAxis {
+  int64_t input_extent, output_extent;
+  double step;   // Input pixels to an output pixel.
+  double scale;  // Its inverse, as it was given or divided out.
+  double roi_low = 0, roi_high = 1;
+
+  // The source position of output i.
+  double position(halops_coordinates coordinates, int64_t i) const;
+
+  // The outputs that read the input. Only a crop has others.
+  IndexRange inside(halops_coordinates coordinates) const;
+};
+
+// Rounds to a multiple of 1/2 that is within rounding error.
+double snapped(double position);
+
+std::vector<int32_t> nearest_sources(const ResizeAxis& axis, const ResizeRule& rule, IndexRange outputs);
+
+TapTable filter_taps(const ResizeAxis& axis, const ResizeRule& rule, IndexRange outputs);
+
+}  // namespace halops::tables
+
+#endif

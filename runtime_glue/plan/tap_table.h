@@ -1,0 +1,64 @@
+// Tables of taps for one axis, in the form that the resize pipelines take. Plain C++.
+#ifndef HALOPS_PLAN_TAP_TABLE_H
+#define HALOPS_PLAN_TAP_TABLE_H
+
+#include <cstdint>
+#include <vector>
+
+namespace halops::tables {
+
+constexpr int kPillowFractionBits = 22;
+
+// Two parallel lines: every source of output i lies between (i * slope + low) >> kFractionBits and
+// (i * slope + high) >> kFractionBits.
+struct Envelope {
+  static constexpr int kFractionBits = 24;
+  int64_t slope, low, high;
+};
+
+// Each output has `taps` entries. One that needs fewer has spare entries, which weigh zero, after its own.
+struct TapTable {
+  static TapTable identity(int64_t extent);
+
+  // Filters two axes as one, where the inner axis has this many inputs.
+  static TapTable product(const TapTable& outer, const TapTable& inner, int64_t inner_extent);
+
+  int64_t outputs() const { return static_cast<int64_t>(sources.size()) / taps; }
+  Envelope envelope() const;
+
+  // The largest sum of magnitudes of one output's weights: above 1 if the filter can overshoot.
+  double gain() const;
+
+  // Spare entries share the weight of the tap that they repeat, since zero times infinity would be NaN.
+  template <typename Real>
+  std::vector<Real> real_weights() const;
+
+  // Rounds to kPillowFractionBits, halves away from zero.
+  void round_as_pillow();
+  std::vector<int32_t> pillow_weights() const;
+
+  int64_t taps = 1;
+  std::vector<int32_t> sources;
+  std::vector<double> weights;
+};
+
+// Builds a table from one output after another.
+class TapTableBuilder {
+ public:
+  TapTableBuilder(int64_t outputs, int64_t expected_taps);
+
+  // Skips a weight of zero, and adds to the previous tap if that has the same source.
+  void add(int64_t source, double weight);
+  // Scales the output's weights to sum to 1. With no tap, or weights that cancel, it reads `fallback`.
+  void finish_output(int64_t fallback);
+
+  TapTable build() &&;
+
+ private:
+  TapTable packed_;  // Without spare entries.
+  std::vector<int64_t> starts_;
+};
+
+}  // namespace halops::tables
+
+#endif

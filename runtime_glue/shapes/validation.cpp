@@ -1,0 +1,93 @@
+#include "shapes/validation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <string>
+
+#include "shapes/refusal.h"
+
+namespace halops::glue {
+namespace {
+
+// Far above any struct that a later version could have, so a larger size is an uninitialized one.
+constexpr size_t kLargestStruct = 4096;
+
+void check_choice(const Attribute& attribute, int32_t value) {
+  const auto is_chosen = [&](const Choice& choice) { return choice.value == value; };
+  if (value == 0 || std::any_of(attribute.choices.begin(), attribute.choices.end(), is_chosen)) return;
+  std::string names;
+  for (const Choice& choice : attribute.choices)
+    names += (names.empty() ? "" : ", ") + std::string(choice.name);
+  refuse(attribute.name, " is ", value, ", expected one of ", names);
+}
+
+void check_count(const char* name, int32_t count) {
+  if (count < 0 || count > HALOPS_MAX_LIST) {
+    refuse(name, " has ", count, " entries, expected 0 to ", int{HALOPS_MAX_LIST});
+  }
+}
+
+void check_reals(const char* name, const halops_reals& list) {
+  check_count(name, list.count);
+  for (int i = 0; i < list.count; ++i) {
+    if (!std::isfinite(list.values[i])) refuse(name, " has ", list.values[i], ", expected finite numbers");
+  }
+}
+
+}  // namespace
+
+void copy_sized_struct(const void* given, void* copy, size_t size, const char* name) {
+  if (given == nullptr) return;
+  const size_t given_size = *static_cast<const size_t*>(given);
+  if (given_size < size || given_size > kLargestStruct) {
+    refuse(name, ".struct_size is ", given_size, ", expected the size of the struct, ", size);
+  }
+  const auto* bytes = static_cast<const unsigned char*>(given);
+  if (std::any_of(bytes + size, bytes + given_size, [](unsigned char byte) { return byte != 0; })) {
+    fail(HALOPS_UNSUPPORTED, name, ".struct_size is ", given_size, " and a field past the ", size,
+         " bytes that this version knows is set");
+  }
+  std::memcpy(copy, given, size);
+}
+
+void check_attributes(void* options, const Attributes& attributes) {
+  for (const Attribute& attribute : attributes) {
+    const char* name = attribute.name;
+    switch (attribute.kind) {
+      case AttributeKind::kChoice: check_choice(attribute, attribute.in<int32_t>(options)); break;
+      case AttributeKind::kInts: check_count(name, attribute.in<halops_ints>(options).count); break;
+      case AttributeKind::kReals: check_reals(name, attribute.in<halops_reals>(options)); break;
+      case AttributeKind::kSwitch:
+        check_range(name, attribute.in<halops_switch>(options), 0, HALOPS_ON);
+        break;
+      case AttributeKind::kNumber: {
+        const halops_number_kind kind = attribute.in<halops_number>(options).kind;
+        if (kind < 0 || kind > HALOPS_NUMBER_UINT)
+          refuse(name, ".kind is ", kind, ", expected a HALOPS_NUMBER_*");
+        break;
+      }
+      default: break;
+    }
+  }
+}
+
+const halops_shape& checked_shape(const halops_shape* shape, const char* name, int64_t least) {
+  const int32_t rank = required(shape, name).rank;
+  if (rank < 0 || rank > HALOPS_MAX_RANK)
+    refuse(name, " has rank ", rank, ", expected 0 to ", int{HALOPS_MAX_RANK});
+  for (int axis = 0; axis < rank; ++axis) {
+    const int64_t extent = shape->extents[axis];
+    if (extent < least || extent > kMaxExtent) {
+      refuse(name, " has an extent of ", extent, " on axis ", axis, ", expected 0 to ", kMaxExtent);
+    }
+  }
+  return *shape;
+}
+
+void check_range(const char* name, int64_t value, int64_t least, int64_t most) {
+  if (value < least || value > most)
+    refuse(name, " has the value ", value, ", expected ", least, " to ", most);
+}
+
+}  // namespace halops::glue

@@ -1,0 +1,44 @@
+#include "schedules/cpu/loops.h"
+
+#include <algorithm>
+
+namespace halops::schedules {
+
+using namespace Halide;
+
+Expr extent_of(const Func& output, const Var& axis) {
+  const std::vector<Var> axes = output.args();
+  const auto found =
+      std::find_if(axes.begin(), axes.end(), [&](const Var& other) { return other.same_as(axis); });
+  return output.output_buffer().dim(static_cast<int>(found - axes.begin())).extent();
+}
+
+Expr even_tile(const Expr& extent, const Expr& wanted, int lanes) {
+  const Expr tiles = (extent - 1) / wanted + 1;
+  const Expr vectors = (extent - 1) / tiles / lanes + 1;
+  return max(min(vectors * lanes, extent), lanes);
+}
+
+void run_as_tasks(Stage stage, const std::vector<Var>& loops) {
+  stage.fuse(loops[0], loops[1], task);
+  for (size_t i = 2; i < loops.size(); ++i) stage.fuse(task, loops[i], task);
+  stage.parallel(task).never_partition({task});
+}
+
+void run_as_tasks(const Stage& stage, const std::vector<Var>& loops, const Expr& iteration_bytes) {
+  constexpr int kTaskBytes = 32 * 1024;
+  const Var iteration("iteration");
+  run_as_tasks(stage, loops);
+  Stage(stage)
+      .split(task, task, iteration, max(kTaskBytes / max(iteration_bytes, 1), 1), TailStrategy::GuardWithIf)
+      .serial(iteration);
+}
+
+void run_rows_in_parallel(Func output) {
+  const std::vector<Var> axes = output.args();
+  output.never_partition({axes.begin() + 1, axes.end()});
+  output.split(axes[2], task, yi, 8, TailStrategy::GuardWithIf).parallel(task).parallel(axes.back());
+  if (axes.size() == 5) output.parallel(axes[3]);
+}
+
+}  // namespace halops::schedules

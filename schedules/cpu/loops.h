@@ -1,0 +1,37 @@
+// Loop shapes that every CPU schedule is built from.
+#ifndef HALOPS_SCHEDULES_CPU_LOOPS_H
+#define HALOPS_SCHEDULES_CPU_LOOPS_H
+
+#include <Halide.h>
+
+#include <vector>
+
+#include "algorithms/vars.h"
+
+namespace halops::schedules {
+
+// Outer and inner halves of the axes' loops, and the loop that threads share.
+inline const Halide::Var co("co"), ci("ci"), xo("xo"), xi("xi"), yo("yo"), yi("yi"), lane("lane"),
+    task("task");
+
+// The extent of one of an output's axes.
+Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);
+
+// A tile of about `wanted` that cuts `extent` into equal parts, so that the last one overlaps little.
+// It is a whole number of vectors of `lanes`, or the whole extent.
+Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, int lanes = 1);
+
+// Fuses neighbouring loops, innermost first, into `task`, and runs it on threads.
+void run_as_tasks(Halide::Stage stage, const std::vector<Halide::Var>& loops);
+
+// The same with several iterations to a task, where one would move few bytes.
+void run_as_tasks(const Halide::Stage& stage, const std::vector<Halide::Var>& loops,
+                  const Halide::Expr& iteration_bytes);
+
+// For a general kernel, whose outer loops are nested and not fused, since a fused index could pass 2^31.
+// The outermost loop with several iterations gets the threads.
+void run_rows_in_parallel(Halide::Func output);
+
+}  // namespace halops::schedules
+
+#endif

@@ -1,0 +1,33 @@
+#include "schedules/cpu/resize.h"
+
+#include "plan/tap_table.h"
+#include "schedules/cpu/loops.h"
+
+namespace halops::schedules {
+
+using namespace Halide;
+using namespace algorithms;
+
+Expr Spacing::outputs_for(const Expr& inputs, const Expr& most) const {
+  const Expr wanted = max(cast<int64_t>(inputs), 4 * cast<int64_t>(window));
+  const Expr outputs = (wanted << tables::Envelope::kFractionBits) / max(max(slope, -slope), 1);
+  return cast<int32_t>(clamp(outputs, 1, cast<int64_t>(most)));
+}
+
+void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
+  Func output = stages.output;
+  // Nested and not fused, since a fused index could pass 2^31.
+  output.tile(x, y, xo, yo, xi, yi, 256, rows.outputs_for(64, 64), TailStrategy::GuardWithIf)
+      .parallel(yo)
+      .parallel(z)
+      .parallel(n)
+      .never_partition_all();
+
+  auto [along_x, along_y, along_z] = stages.passes;
+  along_x.input.compute_at(along_x.result, y).never_partition_all();
+  along_x.result.compute_at(along_y.result, z).never_partition_all();
+  along_y.result.compute_at(output, xo).never_partition_all();
+  along_z.result.compute_at(output, yi).never_partition_all();
+}
+
+}  // namespace halops::schedules

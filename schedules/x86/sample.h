@@ -1,0 +1,32 @@
+// Tuned sampling. Footprints are computed for a tile, in vectors and once for all channels.
+// Output rows hold at least a vector of float32 positions.
+#ifndef HALOPS_SCHEDULES_X86_SAMPLE_H
+#define HALOPS_SCHEDULES_X86_SAMPLE_H
+
+#include "algorithms/sample.h"
+
+namespace halops::schedules::x86 {
+
+// The run-time choices that are worth a loop of their own.
+struct SampleSource {
+  Halide::Expr is_affine;
+  Halide::OutputImageParam grid;
+  Halide::Expr reflects;
+};
+
+// x is dense. Each row of a patch is copied as one wide element, and the blend runs across x.
+void sample_planes(algorithms::SampleStages stages, const SampleSource& source, int vector_bytes);
+
+// Patches are copied as 32-bit words that hold all channels, and the blend runs across x.
+void sample_words(algorithms::SampleStages stages, const SampleSource& source, int vector_bytes);
+
+// c is dense, and the blend runs across it: `channels` wide, or at least a vector of float32 if that is 0.
+void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,
+                     int vector_bytes);
+
+// Coordinates are interleaved or in planes.
+void affine_grid(Halide::Func output, int vector_bytes);
+
+}  // namespace halops::schedules::x86
+
+#endif
