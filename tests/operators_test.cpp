@@ -104,7 +104,7 @@ TEST_P(OnTarget, DepthToSpace) { check_random_calls(draw_depth_to_space, 600, 8)
 TEST_P(OnTarget, SpaceToDepth) { check_random_calls(draw_space_to_depth, 600, 8); }
 
 TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12); }
-TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 1); }
+TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2); }
 
 TEST_P(OnTarget, OffsetsMayPass32Bits) {
   for (const Draw draw : kFamilies) {

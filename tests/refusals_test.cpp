@@ -19,7 +19,7 @@ void expect_refused(Rig& rig, const std::string& argument, halops_status status 
   testing::internal::CaptureStderr();
   EXPECT_EQ(rig.run(), status);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-  EXPECT_PRED2(mentions, rig.context.message, argument);
+  EXPECT_PRED2(mentions, std::string(rig.context.message), argument);
   EXPECT_EQ(std::strchr(rig.context.message, '\n'), nullptr);
   EXPECT_TRUE(rig.output_is_untouched());
 }
@@ -38,20 +38,18 @@ void for_each_operator(const std::function<void(Rig&)>& test) {
   }
 }
 
-bool is_affine_grid(const Rig& rig) { return rig.call.operation.op == Operator::kAffineGrid; }
-
 void expect_input_refused(const std::function<void(halops_tensor&)>& spoil,
                           halops_status status = HALOPS_INVALID_ARGUMENT) {
   for_each_operator([&](Rig& rig) {
     spoil(rig.tensors.inputs.front());
-    expect_refused(rig, is_affine_grid(rig) ? "theta" : "x", status);
+    expect_refused(rig, rig.call.operation.op == Operator::kAffineGrid ? "theta" : "x", status);
   });
 }
 
 void expect_output_refused(const std::function<void(halops_tensor&)>& spoil) {
   for_each_operator([&](Rig& rig) {
     spoil(rig.tensors.output);
-    expect_refused(rig, is_affine_grid(rig) ? "grid" : "y");
+    expect_refused(rig, "output");
   });
 }
 
@@ -84,9 +82,9 @@ TEST(Refusal, OfWhateverTheShapeQueryRefuses) {
 
 TEST(Refusal, SaysWhatWasGivenAndWhatWasExpected) {
   Rig rig("resize sizes=17,29", {{HALOPS_UINT8, {8, 8}}}, Extents{17, 23});
-  expect_refused(rig, "y");
-  EXPECT_PRED2(mentions, rig.context.message, "23");
-  EXPECT_PRED2(mentions, rig.context.message, "29");
+  expect_refused(rig, "output");
+  EXPECT_PRED2(mentions, std::string(rig.context.message), "23");
+  EXPECT_PRED2(mentions, std::string(rig.context.message), "29");
 }
 
 TEST(Refusal, OfMalformedInputs) {
@@ -113,7 +111,7 @@ TEST(Refusal, OfOutputsOfTheWrongShapeOrType) {
 TEST(Refusal, OfOutputsThatOverlapThemselves) {
   expect_output_refused([](halops_tensor& y) { y.strides[0] = 0; });
   expect_output_refused([](halops_tensor& y) { --y.strides[0]; });
-  expect_output_refused([](halops_tensor& y) { y.strides[1] = -y.strides[2]; });
+  expect_output_refused([](halops_tensor& y) { y.strides[2] = -y.strides[3]; });
 }
 
 TEST(Refusal, OfOutputsThatOverlapAnInput) {
@@ -123,7 +121,7 @@ TEST(Refusal, OfOutputsThatOverlapAnInput) {
       // The two share a single element. The rest of the input is a guard page.
       void* const own_data = std::exchange(input.data, output.elements<float>() + output.element_count() - 1);
       if (input.dtype == HALOPS_BOOL) input.data = output.data;
-      expect_refused(rig, is_affine_grid(rig) ? "grid" : "y");
+      expect_refused(rig, "output");
       input.data = own_data;
     }
   });

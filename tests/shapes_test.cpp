@@ -97,7 +97,7 @@ TEST(ShapeQueries, RefuseWhatShapesShowAndLeaveTheResult) {
     Shape result = before;
     EXPECT_EQ(Operation::parse(refusal.operation).query(&context, refusal.inputs, &result),
               HALOPS_INVALID_ARGUMENT);
-    EXPECT_PRED2(mentions, context.message, refusal.argument);
+    EXPECT_PRED2(mentions, std::string(context.message), refusal.argument);
     EXPECT_TRUE(result == before);
   }
 }
@@ -109,7 +109,7 @@ TEST(ShapeQueries, RefuseMalformedShapes) {
     Context context;
     Shape y;
     EXPECT_EQ(halops_resize_shape(&context, &x, &options, &y), HALOPS_INVALID_ARGUMENT);
-    EXPECT_PRED2(mentions, context.message, "x");
+    EXPECT_PRED2(mentions, std::string(context.message), "x");
   }
 }
 
@@ -165,7 +165,7 @@ TEST(Window, RefusesWhatHasNoMeaning) {
       {"kernel=3,3 pads=1,-1,1,1", "pads"},
       {"kernel=3,3 pads=1,1,1,1 padding=VALID", "padding"},
       {"kernel=3,3 explicit_paddings=0,0,1,0,0,0,0,0", "explicit_paddings"},
-      {"kernel=3,3 transposed=true strides=1073741824,1", "strides"},
+      {"kernel=3,3 transposed=true strides=1073741824,1", "output"},
   };
   for (const auto& [attributes, argument] : refusals) {
     SCOPED_TRACE(attributes);
@@ -175,7 +175,7 @@ TEST(Window, RefusesWhatHasNoMeaning) {
     halops_ints pads{};
     halops_ints extents{};
     EXPECT_EQ(halops_window(&context, &x, &options, &pads, &extents), HALOPS_INVALID_ARGUMENT);
-    EXPECT_PRED2(mentions, context.message, argument);
+    EXPECT_PRED2(mentions, std::string(context.message), argument);
     EXPECT_EQ(pads.count + extents.count, 0);
   }
 }

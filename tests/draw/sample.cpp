@@ -109,6 +109,8 @@ Fill grid_fill(const Scene& scene, const halops_grid_sample_options& options) {
 Fill theta_fill(const Scene& scene, const halops_affine_sample_options& options) {
   return [scene, options](Random& random, Array& theta) {
     const bool in_pixels = options.grid_units == HALOPS_GRID_PIXELS;
+    // A wild shift leaves little to compare, which would be a waste of a large call.
+    const double wild_share = product(scene.to) < 1000 ? 0.03 : 0;
     const double disturbance = random.pick({0.0, 0.05, 0.4, 0.4, 2.0});
     int64_t offset = 0;
     for_each_index(theta.shape, [&](const Extents& index) {
@@ -123,7 +125,7 @@ Fill theta_fill(const Scene& scene, const halops_affine_sample_options& options)
         }
       }
       const bool is_shift = column == scene.axes();
-      theta.set(offset++, is_shift && random.chance(0.02) ? draw_wild_coordinate(random) : entry);
+      theta.set(offset++, is_shift && random.chance(wild_share) ? draw_wild_coordinate(random) : entry);
     });
   };
 }

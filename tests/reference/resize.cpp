@@ -29,7 +29,7 @@ void keep_aspect_ratio(halops_aspect_ratio policy, std::vector<ResizeAxis>& axes
   for (const ResizeAxis& axis : axes)
     s = policy == HALOPS_NOT_LARGER ? std::min(s, axis.q) : std::max(s, axis.q);
   for (ResizeAxis& axis : axes) {
-    axis = {axis.n, static_cast<int64_t>(s * static_cast<double>(axis.n) + 0.5), 1 / s, s};
+    axis = {axis.n, std::llround(s * static_cast<double>(axis.n)), 1 / s, s};
   }
 }
 
