@@ -30,3 +30,6 @@ target_link_libraries(halops_cli_core PUBLIC halops::halops halops_internal PRIV
 add_executable(halops_cli command_line.cpp main.cpp)
 target_link_libraries(halops_cli PRIVATE halops_cli_core CLI11::CLI11)
 set_target_properties(halops_cli PROPERTIES OUTPUT_NAME halops RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Parsing a few words needs no speed, and CLI11 compiles in less than half the time.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)

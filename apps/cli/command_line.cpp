@@ -201,6 +201,21 @@ void check_complete(const CLI::App& app, const std::string& words) {
   if (!app.get_subcommands({}).empty()) throw UsageError("a subcommand is missing; see ", words, " --help");
 }
 
+// The arguments as CLI11 takes them, last first. It would let "--axes=" swallow the next word, so an empty
+// value becomes a word of its own.
+std::vector<std::string> words_of(int argc, const char* const* argv) {
+  std::vector<std::string> words;
+  for (int index = argc - 1; index > 0; --index) {
+    std::string word = argv[index];
+    if (word.rfind("--", 0) == 0 && word.find('=') == word.size() - 1) {
+      words.emplace_back();
+      word.pop_back();
+    }
+    words.push_back(word);
+  }
+  return words;
+}
+
 }  // namespace
 
 void run_command_line(int argc, const char* const* argv) {
@@ -217,7 +232,7 @@ void run_command_line(int argc, const char* const* argv) {
   add_targets(root, request);
 
   try {
-    root.parse(argc, argv);
+    root.parse(words_of(argc, argv));
     check_complete(root, "halops");
   } catch (const CLI::Success& help) {
     root.exit(help);

@@ -39,6 +39,12 @@ TEST_F(Flag, ListMayStartWithAMinus) {
   EXPECT_EQ(run("halops shape pad --pads -1,-2 8"), "5\n");
 }
 
+TEST_F(Flag, ListMayBeEmpty) {
+  EXPECT_EQ(run("halops shape resize 4,4 --roi= --sizes=2,2"), "2,2\n");
+  save("scalar.npy", HALOPS_INT32, {}, {7});
+  expect_same(result_of("halops pad scalar.npy --pads="), load_npy("scalar.npy"));
+}
+
 TEST_F(Flag, NumberKeepsEveryBit) {
   const auto padding = [](halops_dtype dtype, const std::string& value) {
     save("x.npy", dtype, {1}, {0});
