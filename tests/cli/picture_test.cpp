@@ -77,7 +77,7 @@ TEST_F(Pictures, ImplyAttributesThatFlagsOverride) {
 
 TEST_F(Pictures, ResizeLikePillowEqualsPillowOnATunedKernel) {
   for (const std::string name : {"gray-8.png", "rgb-8.png", "rgba-8.png"}) {
-    run("halops resize " + name + " --sizes=5,20 --mode=lanczos3 --like=pillow -o y.png");
+    run("halops resize " + name + " --sizes=5,7 --mode=lanczos3 --like=pillow -o y.png");
     expect_same(load_picture("y.png").pixels, load_npy("lanczos3/" + name + ".npy"));
   }
   EXPECT_THAT(run("halops resize '" HALOPS_PHOTO "' --sizes=150,225 --like=pillow -o y.png --verbose"),

@@ -81,7 +81,7 @@ def main():
 
     (FOLDER / "lanczos3").mkdir(exist_ok=True)
     for name in ("gray-8.png", "rgb-8.png", "rgba-8.png"):
-        resized = Image.open(FOLDER / name).resize((20, 5), Image.Resampling.LANCZOS)
+        resized = Image.open(FOLDER / name).resize((7, 5), Image.Resampling.LANCZOS)
         expect(f"lanczos3/{name}", np.asarray(resized))
 
 
