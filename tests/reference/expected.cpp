@@ -14,7 +14,7 @@ bool Range::holds(double result) const {
 }
 
 Range with_float_error(const Sum& sum, halops_dtype dtype) {
-  const double error = (dtype == HALOPS_FLOAT64 ? 1e-12 : 1e-5) * sum.magnitude;
+  const double error = (dtype == HALOPS_FLOAT64 ? 1e-12 : kFloat32Error) * sum.magnitude;
   return {sum.value, sum.value - error, sum.value + error, sum.taint};
 }
 

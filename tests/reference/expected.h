@@ -39,8 +39,8 @@ struct Sum {
   Taint taint = Taint::kNone;
 };
 
-// Below this, float32 arithmetic may take a weight for zero.
-constexpr double kNegligibleWeight = 1e-6;
+// The contract's error for float32. A weight below it may be taken for zero.
+constexpr double kFloat32Error = 1e-5;
 
 // A formula's value, and the closed range of acceptable results around it.
 struct Range {

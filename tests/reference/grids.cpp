@@ -121,6 +121,8 @@ Expected affine_sample(const Array& x, const Array& theta, const halops_affine_s
       g += factor * (in_pixels ? index : normalized(pixel[along], sizes[along], options.align_corners));
       magnitude += std::abs(factor) * (in_pixels ? index : 1);
     }
+    // Where the products can overflow, the order of the sum decides even its sign.
+    if (magnitude > highest(HALOPS_FLOAT32) / 2) return {0, INFINITY};
     g += theta.at(entry);
     magnitude += std::abs(theta.at(entry));
     const double error = kRoundings * kFloat32Rounding * magnitude;

@@ -69,7 +69,7 @@ std::vector<Sum> filtered(const std::vector<Sum>& input, Extents& shape, size_t 
     for (const Taps& taps : table) {
       for (const Tap& tap : taps) {
         const Sum* const source = &input[o * slab + tap.index * inner];
-        const bool weightless = std::abs(tap.weight) < kNegligibleWeight;
+        const bool weightless = std::abs(tap.weight) < kFloat32Error;
         for (int64_t k = 0; k < inner; ++k) row[k].add(source[k], tap.weight, weightless);
       }
       row += inner;

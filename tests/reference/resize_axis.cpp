@@ -82,6 +82,9 @@ int64_t float32_nearest(halops_coordinates coordinates, const ResizeAxis& axis, 
 
 double sinc(double t) { return t == 0 ? 1 : std::sin(M_PI * t) / (M_PI * t); }
 
+// The two float32 constants add up to a little over 1, but Pillow's centre is exactly 1.
+double hamming(double t) { return t == 0 ? 1 : sinc(t) * (0.54F + 0.46F * std::cos(M_PI * t)); }
+
 double mitchell(double t) {
   const double x = std::abs(t);
   if (x < 1) return (21 * x * x * x - 36 * x * x + 16) / 18;
@@ -116,13 +119,18 @@ double weight(const ResizeRules& rules, double t) {
     case HALOPS_RESIZE_MITCHELL: return mitchell(t);
     case HALOPS_RESIZE_BOX: return 1;
     case HALOPS_RESIZE_GAUSSIAN: return std::exp(-2 * t * t);
-    case HALOPS_RESIZE_HAMMING: return inside ? sinc(t) * (0.54F + 0.46F * std::cos(M_PI * t)) : 0;
+    case HALOPS_RESIZE_HAMMING: return inside ? hamming(t) : 0;
     default: return inside ? sinc(t) * sinc(t / radius(rules.mode)) : 0;
   }
 }
 
 // TensorFlow looks its cubic weights up in a table of 1024 steps to the pixel.
 double tensorflow_cubic_position(halops_coordinates coordinates, ResizeAxis axis, int64_t i) {
+  if (coordinates == HALOPS_ALIGN_CORNERS && axis.m > 1) {
+    // There the step is that from corner to corner.
+    axis.r = real(axis.n - 1) / real(axis.m - 1);
+    coordinates = HALOPS_ASYMMETRIC;
+  }
   axis.r = single(axis.r);
   return std::rint(double{single(source_position(coordinates, axis, i))} * 1024) / 1024;
 }
@@ -140,8 +148,8 @@ Taps kernel_taps(const ResizeRules& rules, const ResizeAxis& axis, int64_t i) {
   const double reach = radius(rules.mode) * s;
   Taps taps;
   for (int64_t j = floor_index(c - reach); j <= ceil_index(c + reach); ++j) {
-    const double t = (real(j) - c) / s;
-    if (covers(rules.mode, snapped(t))) taps.push_back({j, weight(rules, t)});
+    const double t = snapped((real(j) - c) / s);
+    if (covers(rules.mode, t)) taps.push_back({j, weight(rules, t)});
   }
   return taps;
 }

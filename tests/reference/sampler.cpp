@@ -160,7 +160,7 @@ class Sampler {
       const double index = padded(at, n);
       const Spread weights{kernel(at - spread[0]), kernel(at - spread[1]), kernel(at - spread[2])};
       const bool weightless = std::any_of(weights.begin(), weights.end(),
-                                          [](double weight) { return std::abs(weight) < kNegligibleWeight; });
+                                          [](double weight) { return std::abs(weight) < kFloat32Error; });
       for (Tap tap : earlier) {
         const bool outside = tap.offset == kOutside || index < 0 || index >= n;
         tap.offset = outside ? kOutside : tap.offset + static_cast<int64_t>(index) * strides_[axis];
