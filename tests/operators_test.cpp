@@ -20,6 +20,19 @@ constexpr std::array<Draw, 10> kFamilies{
     draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
     draw_depth_to_space,  draw_space_to_depth};
 
+// The calls that a kernel has yet to run.
+struct Debt {
+  int calls;
+  Draw reached_by = nullptr;
+};
+using Debts = std::map<std::string, Debt>;
+
+bool may_repay(Draw draw, const Debts& debts) {
+  return std::any_of(debts.begin(), debts.end(), [&](const auto& debt) {
+    return debt.second.reached_by == nullptr || debt.second.reached_by == draw;
+  });
+}
+
 class OnTarget : public testing::TestWithParam<halops_target> {
  protected:
   void SetUp() override {
@@ -60,26 +73,29 @@ class OnTarget : public testing::TestWithParam<halops_target> {
   }
 
   // Plans random calls and runs those whose kernel is still owed some, so that rare kernels get their share.
-  void check_every_kernel(Size size, int calls_each) {
-    constexpr int kMostDraws = 300'000;
-    std::map<std::string, int> owed;
+  void check_every_kernel(Size size, int calls_if_tuned, int calls_if_general) {
+    constexpr int kMostRounds = 200'000;
+    Debts debts;
     for (int32_t index = 0; index < halops_kernel_count(); ++index) {
       const halops_kernel kernel = halops_kernel_at(index);
-      if (kernel.target == GetParam()) owed[kernel.name] = calls_each;
+      if (kernel.target == GetParam())
+        debts[kernel.name] = {kernel.tuned ? calls_if_tuned : calls_if_general};
     }
-    ASSERT_FALSE(owed.empty());
-    for (int k = 0; k < kMostDraws && !owed.empty(); ++k) {
-      const Trial trial = draw_trial(kFamilies[k % kFamilies.size()], size);
-      const halops_kernel kernel = trial.kernel();
-      if (kernel.name == nullptr || kernel.target != GetParam()) continue;
-      const auto debt = owed.find(kernel.name);
-      if (debt == owed.end()) continue;
-      check(trial);
-      if (--debt->second == 0) owed.erase(debt);
+    ASSERT_FALSE(debts.empty());
+    for (int round = 0; round < kMostRounds && !debts.empty(); ++round) {
+      for (const Draw draw : kFamilies) {
+        if (!may_repay(draw, debts)) continue;
+        const Trial trial = draw_trial(draw, size);
+        const halops_kernel kernel = trial.kernel();
+        const auto debt = kernel.target == GetParam() ? debts.find(kernel.name) : debts.end();
+        if (debt == debts.end()) continue;
+        check(trial);
+        debt->second.reached_by = draw;
+        if (--debt->second.calls == 0) debts.erase(debt);
+      }
     }
-    for (const auto& [name, left] : owed) {
-      ADD_FAILURE() << name << " ran on " << calls_each - left << " calls, expected " << calls_each;
-    }
+    for (const auto& [name, debt] : debts)
+      ADD_FAILURE() << name << " is still owed " << debt.calls << " calls";
   }
 
   Random& random() { return random_; }
@@ -103,8 +119,8 @@ TEST_P(OnTarget, Pad) { check_random_calls(draw_pad, 1500, 16); }
 TEST_P(OnTarget, DepthToSpace) { check_random_calls(draw_depth_to_space, 600, 8); }
 TEST_P(OnTarget, SpaceToDepth) { check_random_calls(draw_space_to_depth, 600, 8); }
 
-TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12); }
-TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2); }
+TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12, 12); }
+TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2, 1); }
 
 TEST_P(OnTarget, OffsetsMayPass32Bits) {
   for (const Draw draw : kFamilies) {

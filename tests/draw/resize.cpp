@@ -40,7 +40,7 @@ Stretch draw_stretch(Random& random, Size size, size_t axes, int64_t planes) {
       case Ratio::kWholeShrink: n *= factor; break;
       case Ratio::kUnchanged: break;
       case Ratio::kSteepShrink:
-        n *= random.between(2, 12);
+        n = std::max(n * random.between(2, 12), random.between(1, 1500));
         m = std::llround(static_cast<double>(n) / random.ratio(16, 1500) + 0.5);
         break;
     }

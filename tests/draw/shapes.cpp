@@ -8,8 +8,9 @@ namespace {
 constexpr int64_t kMostSmallElements = 24'000;
 constexpr int64_t kMostLargeInput = 3'000'000;
 constexpr int64_t kMostLargeOutput = 800'000;
-// A shrink this steep has no room for a large output, and counts as large by its input.
+// A shrink this steep has no room for a large output, and is sized by its input.
 constexpr int64_t kSteepShrink = 15;
+constexpr int64_t kMostSmallSteepInput = 150'000;
 constexpr int64_t kLargeSteepInput = 1'500'000;
 
 Extents draw_large_extents(Random& random, size_t axes, int64_t planes) {
@@ -61,10 +62,12 @@ int64_t draw_small_extent(Random& random) {
 
 Extents draw_spatial_extents(Random& random, Size size, size_t axes, int64_t planes) {
   if (size == Size::kLarge) return draw_large_extents(random, axes, planes);
-  Extents extents;
-  while (extents.size() < axes) {
-    const bool is_width = extents.size() + 1 == axes;
-    extents.push_back(is_width || random.chance(0.5) ? draw_small_extent(random) : random.between(1, 9));
+  Extents extents(axes);
+  for (int64_t& extent : extents) extent = draw_small_extent(random);
+  // The width keeps its extent, or volumes with many channels would seldom be wide enough for a vector.
+  for (size_t axis = 0; axis + 1 < axes; ++axis) {
+    if (random.chance(0.5) || planes * product(extents) > kMostSmallElements)
+      extents[axis] = random.between(1, 7);
   }
   return extents;
 }
@@ -114,9 +117,11 @@ Planes draw_planes(Random& random, Size size, const char* layout) {
 bool has_size(const Call& call, Size size) {
   const int64_t input = product(call.inputs.front().shape);
   const int64_t output = product(call.output_shape());
-  if (size == Size::kSmall) return input <= kMostSmallElements && output <= kMostSmallElements;
-  if (input > kMostLargeInput || output > kMostLargeOutput || output == 0) return false;
   const bool steep = call.operation.op == Operator::kResize && input > kSteepShrink * output;
+  if (size == Size::kSmall) {
+    return input <= (steep ? kMostSmallSteepInput : kMostSmallElements) && output <= kMostSmallElements;
+  }
+  if (input > kMostLargeInput || output > kMostLargeOutput || output == 0) return false;
   return output >= kLargeOutput || (steep && input >= kLargeSteepInput);
 }
 

@@ -52,10 +52,15 @@ void GuardedMemory::make_read_only() { protect(pages_, bytes_, PROT_READ); }
 
 void* GuardedScratch::allocate(void* user, size_t bytes) {
   auto& scratch = *static_cast<GuardedScratch*>(user);
-  auto memory = std::make_unique<GuardedMemory>(round_up(bytes, kScratchAlignment), scratch.guard_, 0);
-  memory->fill(kScratchPoison);
-  void* const address = memory->block();
   const std::lock_guard<std::mutex> lock(scratch.mutex_);
+  std::unique_ptr<GuardedMemory> memory;
+  if (auto spare = scratch.spares_.extract(bytes)) {
+    memory = std::move(spare.mapped());
+  } else {
+    memory = std::make_unique<GuardedMemory>(round_up(bytes, kScratchAlignment), scratch.guard_, 0);
+    memory->fill(kScratchPoison);
+  }
+  void* const address = memory->block();
   scratch.blocks_.emplace(address, Block{bytes, std::move(memory)});
   return address;
 }
@@ -64,8 +69,14 @@ void GuardedScratch::release(void* user, void* address) {
   auto& scratch = *static_cast<GuardedScratch*>(user);
   const std::lock_guard<std::mutex> lock(scratch.mutex_);
   const auto node = scratch.blocks_.extract(address);
-  if (!node.empty()) std::memset(address, kScratchPoison, node.mapped().bytes);
-  if (node.empty() || !node.mapped().memory->holds_only(kScratchPoison)) scratch.misused_ = true;
+  if (node.empty()) {
+    scratch.misused_ = true;
+    return;
+  }
+  Block& block = node.mapped();
+  std::memset(address, kScratchPoison, block.bytes);
+  if (!block.memory->holds_only(kScratchPoison)) scratch.misused_ = true;
+  scratch.spares_.emplace(block.bytes, std::move(block.memory));
 }
 
 }  // namespace halops::test

@@ -57,6 +57,8 @@ class GuardedScratch {
   Guard guard_;
   std::mutex mutex_;
   std::map<void*, Block> blocks_;
+  // Released blocks, by size. A kernel may ask for the same size on every row, and mapping is slow.
+  std::multimap<size_t, std::unique_ptr<GuardedMemory>> spares_;
   bool misused_ = false;
 };
 
