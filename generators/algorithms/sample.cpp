@@ -1,7 +1,6 @@
 #include "algorithms/sample.h"
 
 #include <array>
-#include <cfloat>
 #include <functional>
 
 #include "algorithms/convert.h"
@@ -36,7 +35,9 @@ class AxisPosition {
         reflects_(rule.padding_mode == int{HALOPS_PADDING_REFLECTION}),
         pads_(rule.padding_mode != int{HALOPS_PADDING_ZEROS}),
         real_(real) {
-    valid_ = strict_float(abs(position) <= select(reflects_, FLT_MAX, Float(32).max()));
+    // NaN is told by its bits, which no target's fast arithmetic can assume away.
+    constexpr int32_t kInfinityBits = 0x7F800000;
+    valid_ = (reinterpret<int32_t>(position) & INT32_MAX) <= kInfinityBits - cast<int32_t>(reflects_);
     constexpr float kHuge = 0x1p40F;
     const Expr finite = strict_float(min(max(position, -kHuge), kHuge));  // NaN becomes -kHuge.
     const Expr period = max(2 * last_ + 4 * margin_, 1);

@@ -38,8 +38,8 @@ Step::Argument& Step::add_buffer(Argument::Kind kind, halide_type_t type) {
 void Step::add_dim(Dim dim) {
   Argument& buffer = arguments_.back();
   ++buffer.dim_count;
-  // A lone element counts as dense.
-  dims_.push_back({dim.extent, dim.extent <= 1 ? 1 : dim.stride / buffer.type.bytes()});
+  const bool counts_as_dense = buffer.kind == Argument::kView && dim.extent <= 1;
+  dims_.push_back({dim.extent, counts_as_dense ? 1 : dim.stride / buffer.type.bytes()});
 }
 
 Step& Step::view(Role role, halide_type_t type, const std::vector<Dim>& dims, int64_t offset) {
