@@ -35,9 +35,7 @@ class AxisPosition {
         reflects_(rule.padding_mode == int{HALOPS_PADDING_REFLECTION}),
         pads_(rule.padding_mode != int{HALOPS_PADDING_ZEROS}),
         real_(real) {
-    // NaN is told by its bits, which no target's fast arithmetic can assume away.
-    constexpr int32_t kInfinityBits = 0x7F800000;
-    valid_ = (reinterpret<int32_t>(position) & INT32_MAX) <= kInfinityBits - cast<int32_t>(reflects_);
+    valid_ = magnitude_bits(position) <= kInfinityBits - cast<int32_t>(reflects_);
     constexpr float kHuge = 0x1p40F;
     const Expr finite = strict_float(min(max(position, -kHuge), kHuge));  // NaN becomes -kHuge.
     const Expr period = max(2 * last_ + 4 * margin_, 1);

@@ -9,6 +9,9 @@ namespace halops {
 
 constexpr int64_t kMaxExtent = INT32_MAX;
 
+// What a formula gives for any extent at least this large.
+constexpr int64_t kSaturatedExtent = int64_t{1} << 62;
+
 // Formulas see every image as N,C,D,H,W, with an extent of 1 for an axis that it lacks.
 enum ImageAxis : int { kBatchAxis, kChannelAxis, kFirstSpatialAxis, kImageAxes = kFirstSpatialAxis + 3 };
 

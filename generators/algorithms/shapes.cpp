@@ -13,8 +13,9 @@ constexpr int kHeightAxis = kImageAxes - 2;
 Expr to_real(const Expr& value) { return cast<double>(value); }
 Expr through_float32(const Expr& value) { return to_real(cast<float>(value)); }
 
-// Saturates far past the limit on extents, so that the message can still quote a likely value.
-Expr to_extent(const Expr& whole_number) { return cast<int64_t>(min(whole_number, Expr(0x1p62))); }
+Expr to_extent(const Expr& whole_number) {
+  return cast<int64_t>(min(whole_number, Expr(static_cast<double>(kSaturatedExtent))));
+}
 
 Expr scaled_extent(const Expr& extent, const Expr& scale, const Expr& like) {
   const Expr product = to_real(extent) * scale;

@@ -143,11 +143,17 @@ void Step::run(const TensorData& data, const halops_context& context) const {
   }
 }
 
-void refuse_strides() { refuse("a spatial stride is 2^31 elements or more, expected less"); }
-
 Step fitted(Step step) {
-  if (!step.fit()) refuse_strides();
-  return step;
+  if (step.fit()) return step;
+  constexpr std::array<const char*, kRoles> kNames = {"x (or affine_grid's theta)",
+                                                      "the grid, theta or filter", "the output"};
+  const auto& buffer =
+      *std::find_if_not(step.arguments_.begin(), step.arguments_.end(),
+                        [&](const Step::Argument& argument) { return step.reaches(argument); });
+  int64_t widest = 0;
+  for (int i = 0; i < buffer.dim_count; ++i)
+    widest = std::max(widest, std::abs(step.dims_[buffer.first_dim + i].stride));
+  refuse(kNames[buffer.role], " has a stride of ", widest, " within an image, expected at most ", kMaxExtent);
 }
 
 }  // namespace halops::glue

@@ -61,6 +61,8 @@ class Step {
   const Kernel& kernel() const { return *kernel_; }
 
  private:
+  friend Step fitted(Step step);
+
   struct Argument {
     enum Kind { kScalar, kView, kConstant, kTable } kind = kScalar;
     uint64_t bits = 0;
@@ -98,7 +100,6 @@ inline Steps only(Step step) {
 }
 
 // For a general kernel, which is the last resort: refuses a step that does not fit.
-[[noreturn]] void refuse_strides();
 Step fitted(Step step);
 
 }  // namespace halops::glue

@@ -27,12 +27,13 @@ halops_dtype checked_types(const Operands& call, const halops_morphology_options
   const halops_tensor& filter = call[kSecond];
   const halops_dtype input = call[kInput].dtype;
   const halops_dtype expected = filter.shape.rank == 2 ? HALOPS_BOOL : input;
-  const halops_dtype output = output_dtype(call[kInput], options.out_dtype, false);
+  const halops_dtype output = output_dtype(call[kInput], options.out_dtype, /*only_moves=*/false,
+                                           /*may_be_int32=*/!is_floating(input));
   if (filter.dtype != expected) {
     refuse("filter has dtype ", halops_dtype_name(filter.dtype), ", expected ", halops_dtype_name(expected),
            filter.shape.rank == 2 ? " for a mask of rank 2" : " for weights, as x has");
   }
-  if ((output == HALOPS_INT32 && is_floating(input)) || element_bytes(output) < element_bytes(input)) {
+  if (element_bytes(output) < element_bytes(input)) {
     refuse("out_dtype is ", halops_dtype_name(output), ", expected one that holds x's ",
            halops_dtype_name(input));
   }
@@ -143,7 +144,8 @@ class MorphologyPlanner {
         if (!mask_ || mask_->is_set[index] != 0) taps.insert(taps.end(), {x, y});
       }
     }
-    step.cost(static_cast<int64_t>(taps.size()) / 2).table(std::move(taps), 2);
+    step.cost(static_cast<int64_t>(taps.size()) / 2);
+    step.table(std::move(taps), 2);
     for (const auto& pair : {query_.strides, query_.dilations, query_.before}) {
       step.scalar(static_cast<int32_t>(pair[kX])).scalar(static_cast<int32_t>(pair[kY]));
     }

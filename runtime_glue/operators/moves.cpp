@@ -98,16 +98,23 @@ struct GatherAxis {
 
 GatherAxis copied(const Axis& axis) { return {axis.of(kInput), axis.of(kOutput), identity(axis.extent)}; }
 
-std::optional<Step> try_gather(const Kernel* kernel, const Axis& inner, std::array<GatherAxis, 3> axes,
-                               const Axes& outer, int64_t output_offset, int64_t element_bytes) {
-  if (kernel == nullptr) return {};
+Step gather(const Kernel& kernel, const Axis& inner, std::array<GatherAxis, 3> axes, const Axes& outer,
+            int64_t output_offset, int64_t element_bytes) {
   const halide_type_t type = bits_type(element_bytes);
-  Step step(*kernel, outer);
+  Step step(kernel, outer);
   step.view(kInput, type, {inner.of(kInput), axes[0].input, axes[1].input, axes[2].input});
   for (GatherAxis& axis : axes) step.table(std::move(axis.sources));
   step.view(kOutput, type, {inner.of(kOutput), axes[0].output, axes[1].output, axes[2].output},
             output_offset);
-  return step.cost(2).fit() ? std::optional(std::move(step)) : std::nullopt;
+  step.cost(2);
+  return step;
+}
+
+std::optional<Step> try_gather(const Kernel* kernel, const Axis& inner, std::array<GatherAxis, 3> axes,
+                               const Axes& outer, int64_t output_offset, int64_t element_bytes) {
+  if (kernel == nullptr) return {};
+  Step step = gather(*kernel, inner, std::move(axes), outer, output_offset, element_bytes);
+  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
 }
 
 // Puts an axis around a flat row of columns: index i of it reads the row's sources, sources[i] strides on.
@@ -266,10 +273,7 @@ Step gather_step(const Image& input, const Image& output, int64_t output_offset,
     }
   }
   const Kernel& general = general_kernel(with_width("gather_general_", element_bytes));
-  auto step =
-      try_gather(&general, inner, {along(2), along(1), along(0)}, outer, output_offset, element_bytes);
-  if (!step) refuse_strides();
-  return *std::move(step);
+  return fitted(gather(general, inner, {along(2), along(1), along(0)}, outer, output_offset, element_bytes));
 }
 
 }  // namespace halops::glue

@@ -19,7 +19,8 @@ Steps plan_space_to_depth(const Operands& call, const halops_block_options& opti
 
 // The output's type under `out_dtype`. Refuses an input that the kernels cannot compute with, unless the
 // call only moves data.
-halops_dtype output_dtype(const halops_tensor& x, halops_dtype out_dtype, bool only_moves);
+halops_dtype output_dtype(const halops_tensor& x, halops_dtype out_dtype, bool only_moves,
+                          bool may_be_int32 = false);
 
 }  // namespace halops::glue
 

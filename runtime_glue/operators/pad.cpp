@@ -81,6 +81,7 @@ class PadPlanner {
   // Adds the arguments that both kernels start with.
   Step start(const Kernel& kernel, const std::vector<PadAxis>& own, const Axes& outer) const {
     std::vector<Dim> dims;
+    dims.reserve(own.size());
     for (const PadAxis& axis : own) dims.push_back(axis.kept.of(kInput));
     Step step(kernel, outer);
     step.view(kInput, type_, dims, input_offset_);

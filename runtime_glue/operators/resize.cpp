@@ -22,14 +22,14 @@ bool is_on(halops_switch setting, bool by_default) {
 
 ResizeRule settle_rule(const halops_resize_options& options, const ResizeQuery& query, halops_dtype dtype,
                        const Spatial<ResizeAxis>& axes) {
-  const bool antialias = is_on(options.antialias, options.like == HALOPS_LIKE_PILLOW);
+  const halops_like like = options.like == HALOPS_LIKE_PILLOW13 ? HALOPS_LIKE_PILLOW : options.like;
+  const bool antialias = is_on(options.antialias, like == HALOPS_LIKE_PILLOW);
   // Pillow's cubic and border, which the others took over for their newer modes.
-  const bool as_pillow = options.like == HALOPS_LIKE_PILLOW ||
-                         (options.like == HALOPS_LIKE_PYTORCH && antialias) ||
-                         (options.like == HALOPS_LIKE_TENSORFLOW && query.coordinates == HALOPS_HALF_PIXEL);
+  const bool as_pillow = like == HALOPS_LIKE_PILLOW || (like == HALOPS_LIKE_PYTORCH && antialias) ||
+                         (like == HALOPS_LIKE_TENSORFLOW && query.coordinates == HALOPS_HALF_PIXEL);
   const double default_a = as_pillow ? -0.5 : -0.75;
   return {options.mode,
-          options.like,
+          like,
           query.coordinates,
           options.nearest_rounding,
           dtype,
@@ -37,6 +37,13 @@ ResizeRule settle_rule(const halops_resize_options& options, const ResizeQuery& 
           is_on(options.exclude_outside, as_pillow),
           options.cubic_coeff_a.kind == HALOPS_NUMBER_UNSET ? default_a : real_value(options.cubic_coeff_a),
           std::any_of(axes.begin(), axes.end(), [](const ResizeAxis& axis) { return axis.step < 1; })};
+}
+
+bool pillow_starts_with_height(halops_like like, const ResizeAxis& height, const ResizeAxis& width) {
+  const int64_t lost_rows = height.input_extent - height.output_extent;
+  if (lost_rows <= 0) return false;
+  return like == HALOPS_LIKE_PILLOW13 ? lost_rows > 2 * (width.input_extent - width.output_extent)
+                                      : height.input_extent > 100 * width.input_extent;
 }
 
 class ResizePlanner {
@@ -47,6 +54,7 @@ class ResizePlanner {
         input_dtype_(call[kInput].dtype),
         output_dtype_(call[kOutput].dtype),
         first_axis_(3 - query.layout.spatial_rank()),
+        like_(options.like),
         has_roi_(options.roi.count > 0) {
     for (int i = 0; i < 3; ++i) {
       axes_[i] = {input_.space[i].extent, output_.space[i].extent, query.step[i],
@@ -118,8 +126,7 @@ class ResizePlanner {
     filtering.rounds = pillow && (is_uint8 || output_dtype_ == HALOPS_UINT16);
     filtering.clips = filtering.rounds || (is_uint8 && (rule_.like == HALOPS_LIKE_PYTORCH ||
                                                         (rule_.like == HALOPS_LIKE_ONNX && rule_.antialias)));
-    filtering.y_first = filtering.rounds && axes_[1].output_extent < axes_[1].input_extent &&
-                        axes_[1].input_extent > 100 * axes_[2].input_extent;
+    filtering.y_first = filtering.rounds && pillow_starts_with_height(like_, axes_[1], axes_[2]);
     if (pillow && is_uint8) {
       for (TapTable& table : filtering.taps) table.round_as_pillow();
     }
@@ -129,6 +136,7 @@ class ResizePlanner {
   Image input_, output_;
   halops_dtype input_dtype_, output_dtype_;
   int first_axis_;  // The axes before it are not in the layout.
+  halops_like like_;
   bool has_roi_;
   bool same_size_ = true;
   bool alpha_ = false;

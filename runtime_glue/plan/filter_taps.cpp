@@ -58,8 +58,10 @@ class TapWriter {
     const double centre = rule_.coordinates == HALOPS_HALF_PIXEL ? (static_cast<double>(i) + 0.5) * axis_.step
                                                                  : axis_.position(rule_.coordinates, i) + 0.5;
     const double inverse_stretch = 1 / stretch_;
-    const int64_t end = whole_below(centre + support_ + 0.5);
-    for (int64_t j = whole_below(centre - support_ + 0.5); j < end; ++j) {
+    // Pillow has no gaussian, which its window must not cut.
+    const double reach = support_ + (rule_.mode == HALOPS_RESIZE_GAUSSIAN ? 1 : 0);
+    const int64_t end = whole_below(centre + reach + 0.5);
+    for (int64_t j = whole_below(centre - reach + 0.5); j < end; ++j) {
       add(j, kernel_.weight((static_cast<double>(j) - centre + 0.5) * inverse_stretch, rule_.cubic_coeff_a));
     }
     return centre - 0.5;

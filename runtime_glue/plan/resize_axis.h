@@ -13,7 +13,7 @@ namespace halops::tables {
 // Resize's attributes, with every default settled.
 struct ResizeRule {
   halops_resize_mode mode;
-  halops_like like;
+  halops_like like;  // Every version of Pillow is HALOPS_LIKE_PILLOW.
   halops_coordinates coordinates;
   halops_nearest_rounding nearest_rounding;
   halops_dtype dtype;

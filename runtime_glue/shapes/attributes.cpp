@@ -1,5 +1,7 @@
 #include "shapes/attributes.h"
 
+#include "halops/shapes.h"
+
 namespace halops {
 namespace {
 
@@ -16,11 +18,14 @@ Attribute sizes() {
   return {HALOPS_FIELD(sizes, kInts), "the output's spatial extents, outermost first"};
 }
 
+// Any type is a choice, since any may be the input's. The operator refuses the others.
 template <typename Options>
-Attribute float32_output() {
-  return {HALOPS_FIELD(out_dtype, kChoice),
-          "the output's type; float32 is rounded in no pass [the input's]",
-          {{"float32", HALOPS_FLOAT32}}};
+Attribute out_dtype(
+    const char* help = "the input's type, or float32, which is rounded in no pass [the input's]") {
+  Choices types;
+  for (halops_dtype type = HALOPS_BOOL; type <= HALOPS_FLOAT64; ++type)
+    types.push_back({halops_dtype_name(type), type});
+  return {HALOPS_FIELD(out_dtype, kChoice), help, types};
 }
 
 template <typename Options>
@@ -61,7 +66,7 @@ Attributes sampling_attributes(const Attribute& own) {
       {HALOPS_FIELD(grid_order, kChoice),
        "the order of a position's coordinates [xyz]",
        {{"xyz", HALOPS_GRID_XYZ}, {"zyx", HALOPS_GRID_ZYX}}},
-      float32_output<Options>(),
+      out_dtype<Options>(),
   };
 }
 
@@ -115,7 +120,8 @@ const Attributes& attributes_of<halops_resize_options>() {
         {"pytorch", HALOPS_LIKE_PYTORCH},
         {"tensorflow", HALOPS_LIKE_TENSORFLOW},
         {"opencv", HALOPS_LIKE_OPENCV},
-        {"pillow", HALOPS_LIKE_PILLOW}}},
+        {"pillow", HALOPS_LIKE_PILLOW},
+        {"pillow13", HALOPS_LIKE_PILLOW13}}},
       {HALOPS_FIELD(coordinates, kChoice),
        "how an output index maps to a source position [half_pixel; asymmetric for nearest under pytorch "
        "and opencv]",
@@ -143,7 +149,7 @@ const Attributes& attributes_of<halops_resize_options>() {
        "scale every axis alike, to fit within sizes or to cover them [stretch]",
        {{"stretch", HALOPS_STRETCH}, {"not_larger", HALOPS_NOT_LARGER}, {"not_smaller", HALOPS_NOT_SMALLER}}},
       {HALOPS_FIELD(alpha, kFlag), "the last channel is straight alpha: premultiply for the filter [false]"},
-      float32_output<Options>(),
+      out_dtype<Options>(),
   };
   return attributes;
 }
@@ -177,9 +183,7 @@ const Attributes& attributes_of<halops_morphology_options>() {
       {HALOPS_FIELD(filter_layout, kChoice),
        "the axes of the weights [HWC]",
        {{"HWC", HALOPS_FILTER_HWC}, {"CHW", HALOPS_FILTER_CHW}}},
-      {HALOPS_FIELD(out_dtype, kChoice),
-       "widen to this type before adding [the input's]",
-       {{"int32", HALOPS_INT32}, {"float32", HALOPS_FLOAT32}}},
+      out_dtype<Options>("the input's type, or int32 or float32 to widen to before adding [the input's]"),
   });
   return attributes;
 }

@@ -1,5 +1,7 @@
 #include "shapes/formula.h"
 
+#include <string>
+
 #include "shapes/refusal.h"
 
 namespace halops::glue {
@@ -12,24 +14,26 @@ ListArgument::ListArgument(const void* values, halide_type_t type, size_t count)
   buffer_.dim = &dimension_;
 }
 
-void refuse_fault(const ShapeResult& result, const char* axis_names) {
-  const char axis = axis_names[result.axis];
+void refuse_fault(const ShapeResult& result, const Wording& wording) {
+  const char axis = wording.axis_names[result.axis];
   const int64_t given = result.given;
   const int64_t expected = result.expected;
   switch (result.fault) {
     case ShapeFault::kNone: return;
     case ShapeFault::kExtentTooLarge:
-      refuse("the output would have an extent of ", given, " on axis ", axis, ", expected at most ",
-             expected);
+      refuse(wording.sized_by, " would give the output an extent of ",
+             given >= kSaturatedExtent ? "2^62 or more" : std::to_string(given), " on axis ", axis,
+             ", expected at most ", expected);
     case ShapeFault::kNothingToRead:
       refuse("x is empty on axis ", axis, ", expected at least one pixel to make the output from");
     case ShapeFault::kBatchMismatch:
       refuse("the grid or theta has a batch of ", given, ", expected 1 or x's batch of ", expected);
     case ShapeFault::kFilterChannels: refuse("filter has ", given, " channels, expected x's ", expected);
-    case ShapeFault::kEmptyKernel: refuse("the filter has no taps on axis ", axis, ", expected at least one");
+    case ShapeFault::kEmptyKernel:
+      refuse(wording.window, " has no taps on axis ", axis, ", expected at least one");
     case ShapeFault::kWindowTooLarge:
-      refuse("the filter's window spans ", given, " on axis ", axis, ", expected at most the padded input's ",
-             expected);
+      refuse(wording.window, " has a window that spans ", given, " on axis ", axis,
+             ", expected at most the padded input's ", expected);
     case ShapeFault::kPaddedTooLarge:
       refuse("with its pads x would have an extent of ", given, " on axis ", axis, ", expected at most ",
              expected);

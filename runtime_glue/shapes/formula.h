@@ -42,19 +42,25 @@ ListArgument formula_argument(const std::array<T, kCount>& values) {
   return ListArgument(values);
 }
 
-// `axis_names` has one letter for each of the formula's axes.
-void refuse_fault(const ShapeResult& result, const char* axis_names);
+constexpr const char* kImageAxisNames = "NCDHW";
+
+// What the caller calls the things that a fault is about.
+struct Wording {
+  const char* sized_by;                      // The argument that sets the output's extents.
+  const char* axis_names = kImageAxisNames;  // One letter for each of the formula's axes.
+  const char* window = "";                   // The argument that sets a window's taps.
+};
+
+void refuse_fault(const ShapeResult& result, const Wording& wording);
 
 template <typename Formula, typename... Arguments>
-std::array<int64_t, kMaxShapeValues> evaluate(Formula formula, const char* axis_names,
+std::array<int64_t, kMaxShapeValues> evaluate(Formula formula, const Wording& wording,
                                               const Arguments&... arguments) {
   ShapeResult result{};
   formula(formula_argument(arguments)..., ListArgument(result));
-  refuse_fault(result, axis_names);
+  refuse_fault(result, wording);
   return result.values;
 }
-
-constexpr const char* kImageAxisNames = "NCDHW";
 
 }  // namespace halops::glue
 

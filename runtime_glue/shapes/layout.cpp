@@ -94,7 +94,7 @@ void Layout::refuse_count(const char* list, int count, int per_axis) const {
 
 const char* Layout::hint() const {
   if (!by_rank_) return "";
-  return rank() == 3 ? "; for an image, pass layout=\"HWC\" or \"CHW\""
+  return rank() == 3 ? R"(; for an image, pass layout="HWC" or "CHW")"
                      : "; pass layout if the axes are others";
 }
 

@@ -19,7 +19,7 @@ ImageQuery query_blocks(Formula formula, const halops_shape& x, const halops_blo
   if (layout.position(kChannelAxis) == Layout::kAbsent)
     refuse("layout is ", layout.name(), ", expected one with channels");
   check_range("block_size", options.block_size, 1);
-  const auto output = evaluate(formula, kImageAxisNames, layout.image_extents(x), options.block_size);
+  const auto output = evaluate(formula, {"block_size"}, layout.image_extents(x), options.block_size);
   return {layout, layout.with_image_extents(x, output.data())};
 }
 
@@ -48,7 +48,7 @@ PadQuery query_pad(const halops_shape& x, const halops_pad_options& options) {
   std::array<int64_t, HALOPS_MAX_RANK> extents{};
   std::copy_n(x.extents, x.rank, extents.begin());
   const auto output =
-      evaluate(halops_pad_formula, "01234567", extents, query.before, query.after, options.mode);
+      evaluate(halops_pad_formula, {"pads", "01234567"}, extents, query.before, query.after, options.mode);
   std::copy_n(output.begin(), x.rank, query.output.extents);
   return query;
 }

@@ -14,7 +14,8 @@ bool has_nearest(halops_like like, halops_coordinates coordinates) {
   switch (like) {
     case HALOPS_LIKE_ONNX: return true;
     case HALOPS_LIKE_OPENCV: return coordinates == HALOPS_ASYMMETRIC;
-    case HALOPS_LIKE_PILLOW: return coordinates == HALOPS_HALF_PIXEL;
+    case HALOPS_LIKE_PILLOW:
+    case HALOPS_LIKE_PILLOW13: return coordinates == HALOPS_HALF_PIXEL;
     default:
       return coordinates == HALOPS_ASYMMETRIC || coordinates == HALOPS_HALF_PIXEL ||
              coordinates == HALOPS_ALIGN_CORNERS;
@@ -83,8 +84,9 @@ ResizeQuery query_resize(halops_shape x, const halops_resize_options& options) {
   const ImageExtents input = layout.image_extents(x);
   ResizeQuery query{
       {layout, x}, {}, {}, layout.spatial_pairs("roi", options.roi, 0.0, 1.0), resolve_coordinates(options)};
-  const auto output = evaluate(halops_resize_formula, kImageAxisNames, input, sizes, scales, by_sizes,
-                               layout.spatial_rank(), options.like, options.keep_aspect_ratio, query.scale);
+  const auto output =
+      evaluate(halops_resize_formula, {by_sizes ? "sizes" : "scales"}, input, sizes, scales, by_sizes,
+               layout.spatial_rank(), options.like, options.keep_aspect_ratio, query.scale);
   query.output = layout.with_image_extents(x, output.data());
   for (int i = 0; i < 3; ++i) {
     // One division where there can be one: 1/(m/n) may be a bit off, and nearest would show it.

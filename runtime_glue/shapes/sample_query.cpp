@@ -27,8 +27,7 @@ int64_t check_theta(const halops_shape& theta, const Layout& image) {
 
 ImageQuery sample(const Layout& layout, const halops_shape& x, int64_t grid_batch,
                   const Spatial<int64_t>& points) {
-  const auto output =
-      evaluate(halops_sample_formula, kImageAxisNames, layout.image_extents(x), grid_batch, points);
+  const auto output = evaluate(halops_sample_formula, {"grid"}, layout.image_extents(x), grid_batch, points);
   return {layout, layout.with_image_extents(x, output.data())};
 }
 

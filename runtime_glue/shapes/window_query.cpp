@@ -47,6 +47,7 @@ Pads given_pads(const Layout& layout, const Options& options) {
 }
 
 struct Filter {
+  const char* name;
   Spatial<int64_t> kernel;
   int64_t channels = HALOPS_UNKNOWN;
   bool transposed = false;
@@ -58,9 +59,9 @@ WindowQuery slide(const Layout& layout, const halops_shape& x, const Filter& fil
   const Spatial<int64_t> strides = spatial_ints(layout, "strides", options.strides, 1);
   const Spatial<int64_t> dilations = spatial_ints(layout, "dilations", options.dilations, 1);
   const Pads pads = given_pads(layout, options);
-  const auto values = evaluate(halops_window_formula, kImageAxisNames, layout.image_extents(x), filter.kernel,
-                               strides, dilations, pads[0], pads[1], filter.output_padding, filter.channels,
-                               options.padding, filter.transposed);
+  const auto values = evaluate(halops_window_formula, {"strides", kImageAxisNames, filter.name},
+                               layout.image_extents(x), filter.kernel, strides, dilations, pads[0], pads[1],
+                               filter.output_padding, filter.channels, options.padding, filter.transposed);
   const int64_t* resolved = &values[kImageAxes];
   return {{layout, layout.with_image_extents(x, values.data())},
           filter.kernel,
@@ -76,8 +77,8 @@ WindowQuery query_window(const halops_shape& x, const halops_window_options& opt
   const Layout layout(options.layout, x);
   if (options.kernel.count == 0) refuse("kernel is not given, expected the taps along each spatial axis");
   return slide(layout, x,
-               {spatial_ints(layout, "kernel", options.kernel, 1), HALOPS_UNKNOWN, options.transposed,
-                spatial_ints(layout, "output_padding", options.output_padding, 0)},
+               {"kernel", spatial_ints(layout, "kernel", options.kernel, 1), HALOPS_UNKNOWN,
+                options.transposed, spatial_ints(layout, "output_padding", options.output_padding, 0)},
                options);
 }
 
@@ -85,13 +86,14 @@ WindowQuery query_morphology(const halops_shape& x, const halops_shape& filter,
                              const halops_morphology_options& options) {
   const Layout layout(options.layout, x);
   layout.require_spatial_rank(2, 2);
-  if (filter.rank == 2) return slide(layout, x, {{1, filter.extents[0], filter.extents[1]}}, options);
+  if (filter.rank == 2)
+    return slide(layout, x, {"filter", {1, filter.extents[0], filter.extents[1]}}, options);
   if (filter.rank != 3)
     refuse("filter has shape ", filter, ", expected a mask of rank 2 or weights of rank 3");
   layout.require_no_block("a filter of weights");
   const ImageExtents weights =
       Layout(chosen_name(options, options.filter_layout), filter).image_extents(filter);
-  return slide(layout, x, {{1, weights[3], weights[4]}, weights[kChannelAxis]}, options);
+  return slide(layout, x, {"filter", {1, weights[3], weights[4]}, weights[kChannelAxis]}, options);
 }
 
 }  // namespace halops::glue

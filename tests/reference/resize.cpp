@@ -192,7 +192,10 @@ class Resizer {
     if (rules_.like == HALOPS_LIKE_PILLOW && order.size() > 1) {
       const ResizeAxis& width = axes_[order[0]];
       const ResizeAxis& height = axes_[order[1]];
-      if (height.m < height.n && height.n > 100 * width.n) std::swap(order[0], order[1]);
+      const bool height_first = options_.like == HALOPS_LIKE_PILLOW13
+                                    ? height.n - height.m > 2 * (width.n - width.m)
+                                    : height.n > 100 * width.n;
+      if (height.m < height.n && height_first) std::swap(order[0], order[1]);
     }
     return order;
   }

@@ -61,7 +61,8 @@ enum {
   HALOPS_LIKE_PYTORCH,
   HALOPS_LIKE_TENSORFLOW,
   HALOPS_LIKE_OPENCV,
-  HALOPS_LIKE_PILLOW
+  HALOPS_LIKE_PILLOW,  /* Up to version 12. */
+  HALOPS_LIKE_PILLOW13 /* Later versions, which filter the height first more often. */
 };
 
 typedef int32_t halops_coordinates;
