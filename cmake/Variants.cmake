@@ -52,17 +52,22 @@ endforeach()
 
 function(halops_resize_variant name generator input output weights)
   halops_type_pair(${input} ${output})
-  halops_variant(${name}_${pair} TUNED resize ${generator} ${types} x_weights.type=${weights}
+  halops_variant(resize_${name}_${pair} TUNED resize ${generator} ${types} x_weights.type=${weights}
                  y_weights.type=${weights} ${ARGN})
 endfunction()
 
+function(halops_resize_orders arithmetic input output weights)
+  halops_resize_variant(${arithmetic}_y_first resize_rows ${input} ${output} ${weights} x_first=false)
+  halops_resize_variant(${arithmetic}_x_first resize_rows ${input} ${output} ${weights} x_first=true)
+endfunction()
+
 foreach(types "float32;float32" "uint8;uint8" "uint8;float32")
-  halops_resize_variant(resize_y_first resize_rows ${types} float32 x_first=false)
-  halops_resize_variant(resize_x_first resize_rows ${types} float32 x_first=true)
-  halops_resize_variant(resize_channels resize_channels ${types} float32)
+  halops_resize_orders(float ${types} float32)
+  halops_resize_variant(channels resize_channels ${types} float32)
 endforeach()
-halops_resize_variant(resize_pillow resize_rows uint8 uint8 int32 x_first=true)
-halops_resize_variant(resize_many_taps resize_rows float32 float32 float64 x_first=false)
+halops_resize_orders(fixed uint8 uint8 int16)
+halops_resize_orders(pillow uint8 uint8 int32)
+halops_resize_variant(double_y_first resize_rows float32 float32 float64 x_first=false)
 
 # ---- Sampling ----
 

@@ -17,6 +17,15 @@ Expr index_into(const Expr& entry, const Expr& extent) {
   return unsafe_promise_clamped(entry, 0, extent - 1);
 }
 
+Expr after_prefetch(const ImageParam& buffer, const std::vector<Expr>& index, const Expr& value) {
+  using Internal::Call;
+  Expr offset = 0;
+  for (int i = 0; i < buffer.dimensions(); ++i) offset += index[i] * buffer.dim(i).stride();
+  const Expr base = Internal::Variable::make(Handle(), buffer.name(), buffer.parameter());
+  const Expr prefetch = Call::make(buffer.type(), Call::prefetch, {base, offset, 1, 1}, Call::Intrinsic);
+  return value + cast(value.type(), prefetch);  // It evaluates to 0.
+}
+
 Expr first_element(const ImageParam& buffer) { return buffer(std::vector<Expr>(buffer.dimensions(), 0)); }
 
 }  // namespace halops::generators

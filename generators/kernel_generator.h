@@ -21,6 +21,11 @@ void has_any_strides(Halide::OutputImageParam buffer);
 // The entry of a table that indexes an axis of this extent. The plan keeps it in range.
 Halide::Expr index_into(const Halide::Expr& entry, const Halide::Expr& extent);
 
+// `value`, once the CPU has been asked to fetch an element: that of the first lane, in a vector. A schedule's
+// prefetch cannot do this where the index is data.
+Halide::Expr after_prefetch(const Halide::ImageParam& buffer, const std::vector<Halide::Expr>& index,
+                            const Halide::Expr& value);
+
 // Element 0 of every dimension.
 Halide::Expr first_element(const Halide::ImageParam& buffer);
 

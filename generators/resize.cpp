@@ -1,7 +1,6 @@
 // The kernels of resize's filters.
 #include "algorithms/resize.h"
 
-#include "algorithms/convert.h"
 #include "kernel_generator.h"
 #include "plan/tap_table.h"
 #include "schedules/cpu/resize.h"
@@ -12,6 +11,8 @@ namespace {
 
 using namespace Halide;
 using namespace algorithms;
+using schedules::Blocks, schedules::Columns, schedules::Rows, schedules::StripShape;
+using schedules::x86::FilteredRows;
 
 // A tables::TapTable and its tables::Envelope, as a kernel's arguments.
 struct TapInputs {
@@ -22,40 +23,47 @@ struct TapInputs {
         low(axis + "_low"),
         high(axis + "_high") {}
 
-  // A schedule may compute a few outputs past the end, which then repeat the last.
-  Taps taps() {
+  Expr outputs() const { return sources.dim(1).extent(); }
+
+  // Output x takes the entries at `index`.
+  Taps taps(const Expr& index) {
     has_dense_rows(sources);
     has_dense_rows(weights);
     const Expr count = sources.dim(0).extent();
-    const Expr outputs = sources.dim(1).extent();
-    weights.dim(0).set_extent(count).dim(1).set_extent(outputs).set_stride(count);
+    weights.dim(0).set_extent(count).dim(1).set_extent(outputs()).set_stride(count);
     sources.dim(1).set_stride(count);
-    const Expr index = clamp(x, 0, outputs - 1);
+
     return {lambda(k, x, sources(k, index)), lambda(k, x, weights(k, index)), count};
   }
 
-  // Tells bounds inference which inputs a range of outputs reads, so that a tile needs only a tile.
-  // An index counts `channels` elements to a pixel. A range that starts at 0 holds at least `least` elements.
-  Taps within_envelope(Taps table, const Expr& extent, const Expr& channels = 1, int least = 1) const {
+  // The first and the last input that an output may read.
+  std::array<Expr, 2> envelope(const Expr& output, const Expr& inputs) const {
     const auto line = [&](const Expr& offset) {
-      const Expr pixel = (cast<int64_t>(x / channels) * slope + offset) >> tables::Envelope::kFractionBits;
-      return cast<int32_t>(clamp(pixel, 0, extent / channels - 1)) * channels;
+      const Expr source = (cast<int64_t>(output) * slope + offset) >> tables::Envelope::kFractionBits;
+      return cast<int32_t>(clamp(source, 0, inputs - 1));
     };
-    const Expr last = min(max(line(high) + channels, least), extent) - 1;
-    table.source = lambda(k, x, unsafe_promise_clamped(table.source(k, x), line(low), last));
-    return table;
+    return {line(low), line(high)};
+  }
+
+  // The last strip of rows may pass the last output, and then repeats it.
+  Taps bounded_taps(const Expr& inputs, bool in_strips = false) {
+    return bounded(taps(in_strips ? min(x, outputs() - 1) : index_into(x, outputs())), envelope(x, inputs));
+  }
+
+  // Tells bounds inference which inputs a range of outputs reads, so that a tile needs only a tile.
+  static Taps bounded(Taps taps, const std::array<Expr, 2>& range) {
+    taps.source = lambda(k, x, unsafe_promise_clamped(taps.source(k, x), range[0], range[1]));
+    return taps;
+  }
+
+  schedules::Spacing spacing(const Expr& channels = 1) const {
+    return {slope, sources.dim(0).extent() * channels};
   }
 
   GeneratorInput<Buffer<int32_t, 2>> sources;
   GeneratorInput<Buffer<void, 2>> weights;
   GeneratorInput<int64_t> slope, low, high;
 };
-
-Finish last_pass(Type weights, Type output) {
-  if (weights.is_int()) return pillow_uint8;
-  if (output == UInt(8)) return small_to_uint8;
-  return [](const Expr& sum) { return cast<float>(sum); };
-}
 
 struct Resize : KernelGenerator<Resize> {
   Input<Buffer<void, 5>> input{"input"};
@@ -65,16 +73,15 @@ struct Resize : KernelGenerator<Resize> {
 
   void generate() {
     has_any_strides(input);
-    const auto taps = [&](TapInputs& axis, int dimension) {
-      return axis.within_envelope(axis.taps(), input.dim(dimension).extent());
-    };
-    const GeneralResize stages =
-        resize(lambda(c, x, y, z, n, input(c, x, y, z, n)), input.dim(0).extent(),
-               {taps(along_x, 1), taps(along_y, 2), taps(along_z, 3)}, {clips, rounds, alpha}, output.type());
+    const auto extent = [&](int dimension) { return input.dim(dimension).extent(); };
+    const GeneralResize stages = resize(
+        lambda(c, x, y, z, n, input(c, x, y, z, n)), extent(0),
+        {along_x.bounded_taps(extent(1)), along_y.bounded_taps(extent(2)), along_z.bounded_taps(extent(3))},
+        {clips, rounds, alpha}, output.type());
     output = stages.output;
     has_any_strides(output);
-    output.dim(0).set_extent(input.dim(0).extent());
-    schedules::cpu::resize(stages, {along_y.slope, along_y.sources.dim(0).extent()});
+    output.dim(0).set_extent(extent(0));
+    schedules::cpu::resize(stages, along_y.spacing());
   }
 };
 
@@ -88,43 +95,54 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   Input<bool> clips{"clips"};
   Output<Buffer<void, 3>> output{"output"};
 
-  void generate() {
-    has_dense_rows(input);
-    const Expr width = input.dim(0).extent();
-    const Expr height = input.dim(1).extent();
-    Func image("image");
-    image(x, y, n) = input(index_into(x, width), clamp(y, 0, height - 1), n);
-    Func pixel("pixel");
-    pixel(x) = x / channels;
-    const Taps x_taps =
-        along_x.within_envelope(interleaved(along_x.taps(), pixel, channels), width, channels, vector_bytes);
-    const Taps y_taps = along_y.within_envelope(along_y.taps(), height);
+  Expr width() const { return input.dim(0).extent(); }
+  Expr height() const { return input.dim(1).extent(); }
 
-    const Finish finish = last_pass(x_taps.weight.type(), output.type());
-    const schedules::Spacing x_spacing{along_x.slope, x_taps.count * channels};
-    const schedules::Spacing y_spacing{along_y.slope, y_taps.count};
-    if (x_first) {
-      const Pass first = filter(image, x, x_taps, between_passes(x_taps.weight.type()));
-      const Pass second = filter(first.result, y, y_taps, finish);
-      output = second.result;
-      schedules::x86::resize_x_first(first, second, x_spacing, y_spacing, vector_bytes);
-    } else {
-      const Pass first = filter(image, y, y_taps, unchanged);
-      const Pass second = filter(first.result, x, x_taps, finish);
-      output = second.result;
-      schedules::x86::resize_y_first(first, second, x_spacing, vector_bytes);
-    }
-    pixel.compute_root();
-    has_dense_rows(output);
+  // The taps of each element of a row, with their sources as places among the blocks.
+  Taps element_taps(const Blocks& blocks) {
+    Func pixel("pixel");
+    // The last vector may pass the last element, and then repeats it.
+    const Expr element = min(x, along_x.outputs() * channels - 1);
+    pixel(x) = element / channels;
+    Taps taps = interleaved(along_x.taps(index_into(x, along_x.outputs())), pixel, channels);
+    Func places("places");
+    places(k, x) = blocks.place_of(taps.source(k, element));
+    schedules::cpu::tables({pixel, places});
+    taps.source = places;
+    const auto [first, last] = along_x.envelope(x / channels, width() / channels);
+    return TapInputs::bounded(taps, {first * channels, blocks.place_of((last + 1) * channels - 1)});
   }
 
-  Finish between_passes(Type weights) const {
-    if (weights.is_int()) return pillow_uint8;
-    if (output.type().is_float()) return unchanged;
-    constexpr float kFar = 0x1p22F;
-    return [this](const Expr& sum) {
-      return clamp(sum, select(clips, 0.0F, -kFar), select(clips, 255.0F, kFar));
-    };
+  FilteredRows filter_rows(const Func& rows, int block_width, const PassArithmetic& arithmetic,
+                           const Conversion& finish) {
+    const StripShape shape(along_x.weights.type(), vector_bytes);
+    const Blocks blocks(rows, width(), block_width * shape.lanes);
+    const Columns columns(blocks, arithmetic.load, shape);
+    const Pass pass = filter(columns.func, x, element_taps(blocks), arithmetic.start);
+    return {blocks, columns, Rows(pass, finish, shape), shape, along_x.spacing(channels)};
+  }
+
+  void generate() {
+    has_dense_rows(input);
+    const Taps y_taps = along_y.bounded_taps(height(), !x_first);
+    const auto [first, second] =
+        two_passes(along_x.weights.type(), output.type(), x_first ? Expr(clips) : Expr());
+    if (x_first) {
+      // The last strip may pass the last row.
+      const Func image = lambda(x, y, n, input(index_into(x, width()), clamp(y, 0, height() - 1), n));
+      const FilteredRows across = filter_rows(image, 1, first, first.finish);
+      const Pass down = filter(converted(across.rows.func, second.load), y, y_taps, second.start);
+      output = converted(down.sum, second.finish);
+      schedules::x86::resize_x_first(across, down, output, along_y.spacing(), vector_bytes);
+    } else {
+      const Func image = lambda(x, y, n, input(index_into(x, width()), y, n));
+      const Pass down = filter(converted(image, first.load), y, y_taps, first.start);
+      const FilteredRows across =
+          filter_rows(converted(down.sum, first.finish), schedules::x86::kVectorsToBlock, second, unchanged);
+      output = converted(across.rows.func, second.finish);
+      schedules::x86::resize_y_first(down, across, output);
+    }
+    has_dense_rows(output);
   }
 };
 
@@ -136,15 +154,14 @@ struct ResizeChannels : KernelGenerator<ResizeChannels> {
 
   void generate() {
     has_dense_rows(input);
-    Func image("image");
-    image(c, x, y, n) = input(index_into(c, input.dim(0).extent()), x, y, n);
-    const Taps x_taps = along_x.within_envelope(along_x.taps(), input.dim(1).extent());
-    const Taps y_taps = along_y.within_envelope(along_y.taps(), input.dim(2).extent());
-    const Pass first = filter(image, y, y_taps, unchanged);
-    const Pass second = filter(first.result, x, x_taps, last_pass(Float(32), output.type()));
-    output = second.result;
+    const auto [first, second] = two_passes(Float(32), output.type(), Expr());
+    const Func image = lambda(c, x, y, n, first.load(input(index_into(c, input.dim(0).extent()), x, y, n)));
+    const Pass down = filter(image, y, along_y.bounded_taps(input.dim(2).extent()));
+    const Func between = converted(down.sum, first.finish);
+    const Pass across = filter(between, x, along_x.bounded_taps(input.dim(1).extent()));
+    output = converted(across.sum, second.finish);
     has_dense_rows(output);
-    schedules::x86::resize_channels(first, second, {along_x.slope, x_taps.count}, vector_bytes);
+    schedules::x86::resize_channels(down, between, across, output, along_x.spacing(), vector_bytes);
   }
 };
 

@@ -86,7 +86,7 @@ struct Sample : KernelGenerator<Sample> {
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, first_element(fill), output.type());
     has_any_strides(output);
-    schedules::cpu::sample({positions, footprint.func, Func(), patch, output});
+    schedules::cpu::sample({positions, footprint.func, patch, output});
   }
 };
 
@@ -106,26 +106,54 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Input<Buffer<void, 1>> fill{"fill"};
   Output<Buffer<void, 5>> output{"output"};
 
-  int channels() const { return form == kRgb ? 3 : 4; }
+  // Of a pixel, or 0 if only the run knows.
+  int channels() const { return std::array{1, 3, 4, 0}[form]; }
 
-  Expr pixel_stride() const {
-    if (form == kChannels) return strides[0];
-    return form == kPlanes ? 1 : channels();
+  Expr pixel_stride() const { return form == kChannels ? Expr(strides[0]) : channels(); }
+
+  // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
+  // early.
+  Expr locate(const PerAxis& starts) {
+    Expr offset = starts[0] * pixel_stride();
+    for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
+
+    const int last_slot = mode == HALOPS_SAMPLE_NEAREST ? 0 : mode == HALOPS_SAMPLE_LINEAR ? 1 : 3;
+    const Expr last_row = offset + last_slot * (rank == 3 ? strides[1] + strides[2] : strides[1]);
+    for (int plane = 0; plane < (form == kPlanes ? 4 : 1); ++plane) {
+      offset = after_prefetch(input, {last_row, min(plane, input.dim(1).extent() - 1), n}, offset);
+    }
+    return offset;
   }
 
-  Expr load(const Func& corner, const Expr& offset, const Expr& plane) {
-    const Expr row = corner(x, y, z, n) + py * strides[1] + pz * strides[2];
+  Expr load(const Footprint& footprint, const Expr& offset, const Expr& plane) {
+    const Expr row = footprint.offset() + py * strides[1] + pz * strides[2];
     return input(index_into(row + offset, input.dim(0).extent()), plane, n);
   }
 
-  // A row of a patch of small pixels is a few overlapping 32-bit words, one for each pixel. Defines `words`.
-  Func patch_of_words(const Func& corner, int slots, Func& words) {
-    const Expr first_byte = min(px * channels(), slots * channels() - 4);
-    std::vector<Expr> bytes(4);
-    for (int i = 0; i < 4; ++i) bytes[i] = load(corner, first_byte + i, 0);
-    words(px, py, pz, x, y, z, n) = concat_bits(bytes);
-    const Expr shift = cast<uint32_t>(8 * (px * channels() + c - first_byte));
-    return lambda_of_patch(cast<int32_t>((words(px, py, pz, x, y, z, n) >> shift) & 255));
+  // A row of a patch of small pixels is a few wide words, the last of which may overlap the one before.
+  // Defines `words`.
+  Func patch_of_words(const Footprint& footprint, Func& words) {
+    const Type type = input.type();
+    const int pixel = channels();
+    const int row = footprint.slots * pixel;
+    int per_word = 8 / type.bytes();
+    while (per_word > row) per_word /= 2;
+    const auto first_of = [&](const Expr& word) { return min(word * per_word, row - per_word); };
+
+    const Type bits = UInt(type.bits());
+    std::vector<Expr> parts(per_word);
+    for (int i = 0; i < per_word; ++i) {
+      parts[i] = load(footprint, first_of(px) + i, c);
+    }
+    words(px, py, pz, c, x, y, z, n) = reinterpret(UInt(per_word * type.bits()), concat_bits(parts));
+
+    const Expr element = form == kPlanes ? Expr(px) : px * pixel + c;
+    const Expr word = words(element / per_word, py, pz, form == kPlanes ? Expr(c) : 0, x, y, z, n);
+    const Expr place = element - first_of(element / per_word);
+    if (type.bytes() == 4) return lambda_of_patch(reinterpret(type, extract_bits(bits, word, 32 * place)));
+    // Bytes are picked from 32-bit lanes, which they then keep as floats.
+    const Expr lane = per_word == 8 ? extract_bits<uint32_t>(word, place / 4 * 32) : cast<uint32_t>(word);
+    return lambda_of_patch(cast<int32_t>((lane >> cast<uint32_t>(place % 4 * 8)) & 255));
   }
 
   static Func lambda_of_patch(const Expr& value) {
@@ -141,29 +169,26 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     where.grid.dim(0).set_extent(static_cast<int>(rank));
     where.theta.linear.dim(0).set_extent(static_cast<int>(rank));
     const Func positions = where.positions(input_extents);
-    const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32));
-
-    Func corner("corner");
-    corner(x, y, z, n) = footprint.start(0) * pixel_stride() + footprint.start(1) * strides[1] +
-                         (rank == 3 ? footprint.start(2) * strides[2] : 0);
+    const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
+                              [&](const PerAxis& starts) { return locate(starts); });
     const bool picks = mode == HALOPS_SAMPLE_NEAREST;
-    const bool by_words = (form == kRgb || form == kRgba) && input.type() == UInt(8) && !picks;
+    const bool by_words = !picks && (form == kPlanes || (form != kChannels && input.type() == UInt(8)));
     Func words("words");
-    const Func patch = by_words          ? patch_of_words(corner, footprint.slots, words)
-                       : form == kPlanes ? lambda_of_patch(load(corner, px, c))
-                                         : lambda_of_patch(load(corner, px * pixel_stride() + c, 0));
+    const Func patch = by_words          ? patch_of_words(footprint, words)
+                       : form == kPlanes ? lambda_of_patch(load(footprint, px, c))
+                                         : lambda_of_patch(load(footprint, px * pixel_stride() + c, 0));
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, first_element(fill), output.type());
 
     has_any_strides(output);
     output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (form == kRgb || form == kRgba) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
-    const SampleStages stages{positions, footprint.func, corner, by_words ? words : patch, output};
+    const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
     const schedules::x86::SampleSource source{where.is_affine, where.grid,
                                               where.padding_mode == int{HALOPS_PADDING_REFLECTION}};
-    if (form == kPlanes) return schedules::x86::sample_planes(stages, source, vector_bytes);
-    if (by_words) return schedules::x86::sample_words(stages, source, vector_bytes);
-    schedules::x86::sample_channels(stages, source, form == kChannels ? 0 : channels(), vector_bytes);
+    if (by_words || form == kPlanes)
+      return schedules::x86::sample_words(stages, source, channels(), vector_bytes);
+    schedules::x86::sample_channels(stages, source, channels(), vector_bytes);
   }
 };
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "algorithms/convert.h"
-#include "plan/tap_table.h"
+#include "plan/fixed_point.h"
 
 namespace halops::algorithms {
 
@@ -27,6 +27,47 @@ Expr unpremultiplied(const Expr& colour, const Expr& alpha, Type type, bool whol
   return select(strict_float(as_stored(alpha) == 0), colour, whole ? floor(quotient) : quotient);
 }
 
+Conversion to(Type type) {
+  return [type](const Expr& value) { return widened(type, value); };
+}
+
+Expr clipped_if(const Expr& clips, const Expr& sum, int low, int high) {
+  if (!clips.defined()) return sum;
+  const auto limit = [&](int value, int far) { return cast(sum.type(), select(clips, value, far)); };
+  return clamp(sum, limit(low, INT16_MIN), limit(high, INT16_MAX));
+}
+
+std::array<PassArithmetic, 2> real_passes(Type real, Type output, const Expr& clips) {
+  if (output.is_float()) return {{{to(real), 0, unchanged}, {unchanged, 0, to(output)}}};
+  return {{{to(real), 0, [clips](const Expr& sum) { return clipped_if(clips, sum, 0, UINT8_MAX); }},
+           {unchanged, 0, small_to_uint8}}};
+}
+
+std::array<PassArithmetic, 2> pillow_passes() {
+  constexpr int kBits = tables::kPillowFractionBits;
+  const PassArithmetic pass{to(Int(32)), 1 << (kBits - 1), [](const Expr& sum) {
+                              return saturating_cast<uint8_t>(saturating_cast<int16_t>(sum >> kBits));
+                            }};
+  return {pass, pass};
+}
+
+// Between the passes mid-gray is zero, which leaves as much room to overshoot on either side.
+std::array<PassArithmetic, 2> fixed_point_passes(const Expr& clips) {
+  constexpr int kFirstBits = tables::kFirstSumBits;
+  constexpr int kSecondBits = tables::kSecondSumBits;
+  constexpr int kBlack = -(128 << kFirstBits);
+  const PassArithmetic first{[](const Expr& pixel) { return cast<int16_t>(pixel) << kFirstBits; }, kBlack,
+                             [clips](const Expr& sum) {
+                               return clipped_if(clips, sum, kBlack, kBlack + (UINT8_MAX << kFirstBits));
+                             }};
+  // Starts just short of a half, to which an odd result adds the rest: ties go to even.
+  const PassArithmetic second{
+      unchanged, (128 << kSecondBits) + (1 << (kSecondBits - 1)) - 1, [](const Expr& sum) {
+        return saturating_cast<uint8_t>((sum + ((sum >> kSecondBits) & 1)) >> kSecondBits);
+      }};
+  return {first, second};
+}
+
 }  // namespace
 
 Taps interleaved(const Taps& taps, const Func& pixel, const Expr& channels) {
@@ -36,14 +77,7 @@ Taps interleaved(const Taps& taps, const Func& pixel, const Expr& channels) {
   return flat;
 }
 
-Expr unchanged(const Expr& sum) { return sum; }
-
-Expr pillow_uint8(const Expr& sum) {
-  constexpr int kBits = tables::kPillowFractionBits;
-  return saturating_cast<uint8_t>(cast<int16_t>((sum + (1 << (kBits - 1))) >> kBits));
-}
-
-Pass filter(const Func& image, const Var& axis, const Taps& taps, const Finish& finish) {
+Pass filter(const Func& image, const Var& axis, const Taps& taps, int start) {
   const std::string name = "along_" + axis.name();
   const RDom tap(0, taps.count, name + "_tap");
   const std::vector<Var> here = image.args();
@@ -51,12 +85,27 @@ Pass filter(const Func& image, const Var& axis, const Taps& taps, const Finish& 
   for (size_t i = 0; i < here.size(); ++i) {
     if (here[i].same_as(axis)) source[i] = taps.source(tap, axis);
   }
+  const Expr weight = taps.weight(tap, axis);
+  const Expr value = image(source);
 
-  Pass pass{Func(name + "_input"), Func(name + "_sum"), tap, taps.count, Func(name)};
-  pass.input(here) = widened(taps.weight.type(), image(here));
-  pass.sum(here) += taps.weight(tap, axis) * pass.input(source);
-  pass.result(here) = finish(pass.sum(here));
-  return pass;
+  Func sum(name);
+  sum(here) = cast(weight.type(), start);
+  sum(here) += weight.type() == Int(16) ? cast<int16_t>(rounding_shift_right(widening_mul(value, weight), 15))
+                                        : value * weight;
+  return {sum, tap, taps.count};
+}
+
+Expr unchanged(const Expr& value) { return value; }
+
+Func converted(const Func& image, const Conversion& conversion) {
+  Func result(image.name() + "_converted");
+  result(image.args()) = conversion(image(image.args()));
+  return result;
+}
+
+std::array<PassArithmetic, 2> two_passes(Type weights, Type output, const Expr& clips) {
+  if (weights.is_float()) return real_passes(weights, output, clips);
+  return weights == Int(32) ? pillow_passes() : fixed_point_passes(clips);
 }
 
 GeneralResize resize(const Func& image, const Expr& channels, const std::array<Taps, 3>& taps,
@@ -66,26 +115,25 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
   const Expr is_colour = arithmetic.alpha && c < channels - 1;
   const Expr alpha_channel = select(arithmetic.alpha, channels - 1, c);
 
-  Func colours("colours");
+  GeneralResize stages{Func("colours"), {}, Func("resized")};
   const auto load = [&](const Expr& channel) { return widened(Float(64), image(channel, x, y, z, n)); };
-  colours(c, x, y, z, n) =
+  stages.colours(c, x, y, z, n) =
       select(is_colour, premultiplied(load(c), load(alpha_channel), type, whole_colours), load(c));
 
-  const Finish between_passes = [&](const Expr& sum) {
+  const Conversion between_passes = [&](const Expr& sum) {
     if (output_type.is_float()) return sum;
     const Expr rounded = select(arithmetic.rounds, floor(sum + Expr(0.5)), sum);
     return select(arithmetic.clips, clamp(rounded, cast<double>(type.min()), cast<double>(type.max())),
                   rounded);
   };
-  GeneralResize stages;
-  stages.passes[0] = filter(colours, x, taps[0], between_passes);
-  stages.passes[1] = filter(stages.passes[0].result, y, taps[1], between_passes);
-  stages.passes[2] = filter(stages.passes[1].result, z, taps[2], between_passes);
+  const std::array<Var, 3> axes = {x, y, z};
+  Func filtered = stages.colours;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    stages.filtered[i] = filtered = converted(filter(filtered, axes[i], taps[i]).sum, between_passes);
+  }
 
-  const Func& filtered = stages.passes[2].result;
   const Expr value = filtered(c, x, y, z, n);
   const Expr colour = unpremultiplied(value, filtered(alpha_channel, x, y, z, n), type, whole_colours);
-  stages.output = Func("resized");
   stages.output(c, x, y, z, n) = narrowed(output_type, select(is_colour, colour, value));
   return stages;
 }

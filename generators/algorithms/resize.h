@@ -20,23 +20,36 @@ struct Taps {
 // Adapts the taps of a pixel's index to a flat row of interleaved channels. `pixel` is x / channels.
 Taps interleaved(const Taps& taps, const Halide::Func& pixel, const Halide::Expr& channels);
 
-// What becomes of a pass's sums.
-using Finish = std::function<Halide::Expr(const Halide::Expr&)>;
-
-Halide::Expr unchanged(const Halide::Expr& sum);
-// For int32 sums of weights with kPillowFractionBits.
-Halide::Expr pillow_uint8(const Halide::Expr& sum);
-
 struct Pass {
-  Halide::Func input;  // In the type of the weights.
   Halide::Func sum;
   Halide::RVar tap;
   Halide::Expr tap_count;
-  Halide::Func result;
 };
 
-// Filters one axis of an image of any rank, in the type of the weights.
-Pass filter(const Halide::Func& image, const Halide::Var& axis, const Taps& taps, const Finish& finish);
+// Filters one axis of an image of any rank, which has the type of the weights. Sums begin at `start`.
+// int16 products keep their upper half.
+Pass filter(const Halide::Func& image, const Halide::Var& axis, const Taps& taps, int start = 0);
+
+using Conversion = std::function<Halide::Expr(const Halide::Expr&)>;
+
+Halide::Expr unchanged(const Halide::Expr& value);
+
+// The image with a conversion applied to each element.
+Halide::Func converted(const Halide::Func& image, const Conversion& conversion);
+
+struct PassArithmetic {
+  Conversion load;  // To the type of the weights.
+  int start;
+  Conversion finish;
+};
+
+// The two passes of a tuned resize, in the order that they run. The type of the weights picks the arithmetic:
+//   float32, float64  as written;
+//   int32             Pillow's, which rounds to uint8 after each pass;
+//   int16             fixed point for uint8, with the fraction bits of plan/fixed_point.h.
+// `clips` is a boolean, or undefined for never: the first pass of a uint8 result clips to that type's range.
+std::array<PassArithmetic, 2> two_passes(Halide::Type weights, Halide::Type output,
+                                         const Halide::Expr& clips);
 
 // The choices that the general resize leaves to run time. All are booleans.
 struct ResizeArithmetic {
@@ -46,7 +59,8 @@ struct ResizeArithmetic {
 };
 
 struct GeneralResize {
-  std::array<Pass, 3> passes;
+  Halide::Func colours;                  // The input in float64.
+  std::array<Halide::Func, 3> filtered;  // After each pass.
   Halide::Func output;
 };
 

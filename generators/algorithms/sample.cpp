@@ -22,14 +22,27 @@ Expr to_float(const Expr& value) { return cast<float>(value); }
 struct AxisFootprint {
   Expr start;
   std::array<Expr, kCubicSlots> weights;
-  Expr outside;  // The weight of the taps that take the fill.
+  Expr covered;  // What is left of 1 goes to the fill.
 };
+
+AxisFootprint either(const Expr& condition, const AxisFootprint& a, const AxisFootprint& b) {
+  AxisFootprint chosen{select(condition, a.start, b.start), {}, select(condition, a.covered, b.covered)};
+  for (int i = 0; i < kCubicSlots; ++i) chosen.weights[i] = select(condition, a.weights[i], b.weights[i]);
+  return chosen;
+}
+
+// Keys' cubic with a = -0.75. Exactly zero at a distance of 1, and from 2 on.
+Expr cubic_within_one(const Expr& d) { return (1.25F * d - 2.25F) * d * d + 1; }
+Expr cubic_past_one(const Expr& beyond) { return -0.75F * beyond * (1 - beyond) * (1 - beyond); }
+Expr cubic_weight(const Expr& d) { return select(d < 1, cubic_within_one(d), cubic_past_one(min(d - 1, 1))); }
 
 // A position on one axis, and the padding around that axis. Strict, so that ties fall alike on every target.
 class AxisPosition {
  public:
-  AxisPosition(const Expr& position, const Expr& extent, const SampleRule& rule, Type real)
+  // `holds_patch` says whether the axis is at least a patch long.
+  AxisPosition(const Expr& position, const Expr& extent, Expr holds_patch, const SampleRule& rule, Type real)
       : extent_(extent),
+        holds_patch_(std::move(holds_patch)),
         last_(to_float(extent - 1)),
         margin_(select(rule.align_corners, 0.0F, 0.5F)),
         reflects_(rule.padding_mode == int{HALOPS_PADDING_REFLECTION}),
@@ -39,34 +52,57 @@ class AxisPosition {
     constexpr float kHuge = 0x1p40F;
     const Expr finite = strict_float(min(max(position, -kHuge), kHuge));  // NaN becomes -kHuge.
     const Expr period = max(2 * last_ + 4 * margin_, 1);
-    position_ = select(reflects_, strict_float(finite - period * round(finite / period)), finite);
+    position_ = select(reflects_, strict_float(finite - period * round(finite / period)), position);
   }
 
   AxisFootprint nearest() const {
     const Expr index = round(padded_position());
-    const Expr outside = cast(real_, index < 0 || index > last_);
-    return {start_at(index, 1), {1 - outside, zero(), zero(), zero()}, outside};
+    const Expr covered = cast(real_, index >= 0 && index <= last_);
+    return {start_at(index, 1), {covered, zero(), zero(), zero()}, covered};
   }
 
   // A pixel's weight is a tent around the position, wherever the patch was shifted to.
+  // Inside the image the two sum to exactly 1.
   AxisFootprint linear() const {
     const Expr position = padded_position();
     const Expr start = start_at(position, 2);
     const Expr offset = strict_float(cast(real_, position) - cast(real_, start));
-    const auto tent = [&](int slot) { return max(1 - abs(offset - slot), 0); };
-    const Expr beyond = strict_float(max(-cast(real_, position), cast(real_, position) - cast(real_, last_)));
-    return {start, {tent(0), tent(1), zero(), zero()}, clamp(beyond, 0, 1)};
+    const auto tent = [&](int slot) { return max(strict_float(1 - abs(offset - slot)), 0); };
+    return {
+        start, {tent(0), tent(1), zero(), zero()}, strict_float(tent(0) + select(holds_patch_, tent(1), 0))};
+  }
+
+  AxisFootprint cubic() const {
+    return either(reflects_ || !holds_patch_, cubic_by_taps(), cubic_by_slots());
+  }
+
+ private:
+  // As for linear. What hangs over an edge is on one side only, and under border padding goes to that edge.
+  AxisFootprint cubic_by_slots() const {
+    const Expr position = confined(position_, kFarOutside, far_after());
+    const Expr start = start_at(position - 1, kCubicSlots);
+    const Expr offset = strict_float(cast(real_, position) - cast(real_, start));
+    AxisFootprint result{start, {}, {}};
+    Expr sum = zero();
+    for (int i = 0; i < kCubicSlots; ++i) {
+      result.weights[i] = cubic_weight(abs(offset - i));
+      sum += result.weights[i];
+    }
+    const Expr overhang = select(offset < 1 || offset > 2, 1 - sum, 0);
+    const Expr to_edge = select(pads_ && valid_, overhang, 0);
+    result.weights.front() += select(offset < 1, to_edge, 0);
+    result.weights.back() += select(offset < 1, 0, to_edge);
+    result.covered = 1 - select(pads_ && valid_, 0, overhang);
+    return result;
   }
 
   // Each tap is padded by itself, and its weight goes to the slot that it lands on.
-  AxisFootprint cubic() const {
-    const Expr position = select(
-        valid_, clamp(position_, select(reflects_, -2 * last_ - 4, kFarOutside), 2 * last_ + 6), kFarOutside);
+  AxisFootprint cubic_by_taps() const {
+    const Expr position = confined(position_, select(reflects_, -2 * last_ - 4, kFarOutside), far_after());
     const Expr whole = floor(position);
     const Expr t = strict_float(cast(real_, position) - cast(real_, whole));
-    const Expr u = 1 - t;
-    const auto near = [](const Expr& d) { return (1.25F * d - 2.25F) * d * d + 1; };
-    const std::array<Expr, kCubicSlots> weights = {-0.75F * t * u * u, near(t), near(u), -0.75F * t * t * u};
+    const std::array<Expr, kCubicSlots> weights = {cubic_past_one(t), cubic_within_one(t),
+                                                   cubic_within_one(1 - t), cubic_past_one(1 - t)};
 
     std::array<Expr, kCubicSlots> taps;
     for (int i = 0; i < kCubicSlots; ++i) {
@@ -75,22 +111,23 @@ class AxisPosition {
       taps[i] =
           select(pads_ && valid_, clamp(select(reflects_, reflected_low(folded(tap)), tap), 0, last_), tap);
     }
-    AxisFootprint result{start_at(min(taps[0], taps[1], taps[2], taps[3]), kCubicSlots),
-                         {zero(), zero(), zero(), zero()},
-                         zero()};
+    AxisFootprint result{
+        start_at(min(taps[0], taps[1], taps[2], taps[3]), kCubicSlots), {zero(), zero(), zero(), zero()}, {}};
+    Expr outside = zero();
     for (int i = 0; i < kCubicSlots; ++i) {
       const Expr inside = taps[i] >= 0 && taps[i] <= last_;
       // Clamped for an axis so long that float32 skips indices.
       const Expr slot = clamp(taps[i] - to_float(result.start), 0, kCubicSlots - 1);
       const Expr weight = select(inside, weights[i], 0);
       for (int j = 0; j < kCubicSlots; ++j) result.weights[j] += select(slot == j, weight, 0);
-      result.outside += select(inside, 0, weights[i]);
+      outside += select(inside, 0, weights[i]);
     }
+    result.covered = 1 - outside;
     return result;
   }
 
- private:
   Expr zero() const { return cast(real_, 0); }
+  Expr far_after() const { return 2 * last_ + 6; }
   Expr reflected_low(const Expr& value) const { return strict_float(max(value, -2 * margin_ - value)); }
 
   Expr folded(const Expr& value) const {
@@ -98,19 +135,24 @@ class AxisPosition {
     return strict_float(min(above_low, 2 * (last_ + margin_) - above_low));
   }
 
+  // Finite, and within the range of int32.
+  Expr confined(const Expr& position, const Expr& low, const Expr& high) const {
+    constexpr float kLargestIndex = 0x1.fffffep30F;
+    const Expr highest = min(high, kLargestIndex);
+    return select(valid_, strict_float(min(max(position, max(low, -kLargestIndex)), highest)), kFarOutside);
+  }
+
   Expr padded_position() const {
-    const Expr position = select(reflects_, folded(position_), position_);
-    const Expr padded = clamp(position, select(pads_, 0, kFarOutside), select(pads_, last_, 2 * last_ + 6));
-    return select(valid_, padded, kFarOutside);
+    return confined(select(reflects_, folded(position_), position_), select(pads_, 0, kFarOutside),
+                    select(pads_, last_, far_after()));
   }
 
   // The integer clamp is what makes the loads safe.
   Expr start_at(const Expr& position, int slots) const {
-    constexpr float kLargestIndex = 0x1.fffffep30F;
-    return clamp(cast<int32_t>(min(position, kLargestIndex)), 0, max(extent_ - slots, 0));
+    return clamp(cast<int32_t>(position), 0, max(extent_ - slots, 0));
   }
 
-  Expr extent_, last_, margin_, reflects_, pads_;
+  Expr extent_, holds_patch_, last_, margin_, reflects_, pads_;
   Type real_;
   Expr valid_, position_;
 };
@@ -163,45 +205,48 @@ Expr pixel_position(const Expr& coordinate, const Expr& output_index, const Expr
   return strict_float((coordinate + to_float(normalized)) * scale + shift);
 }
 
-Footprint::Footprint(const Func& positions, const PerAxis& extents, const SampleRule& rule, Type real)
+Footprint::Footprint(const Func& positions, const PerAxis& extents, const SampleRule& rule, Type real,
+                     const OffsetOf& offset_of)
     : func("footprint") {
   const Expr is_nearest = rule.mode == int{HALOPS_SAMPLE_NEAREST};
   const Expr is_linear = rule.mode == int{HALOPS_SAMPLE_LINEAR};
-  const auto by_mode = [&](const Expr& nearest, const Expr& linear, const Expr& cubic) {
-    return select(is_nearest, nearest, is_linear, linear, cubic);
-  };
-  const Expr size = Internal::simplify(by_mode(1, 2, kCubicSlots));
-  const auto constant_size = Internal::as_const_int(size);
-  slots = static_cast<int>(constant_size.value_or(kCubicSlots));
+  const Expr size = Internal::simplify(select(is_nearest, 1, is_linear, 2, kCubicSlots));
+  slots = static_cast<int>(Internal::as_const_int(size).value_or(kCubicSlots));
 
   std::vector<Expr> values;
+  PerAxis starts;
+
   Expr covered = cast(real, 1);
   for (size_t axis = 0; axis < extents.size(); ++axis) {
-    // A kernel for one mode is only given images that are at least a patch in size.
-    sizes.push_back(constant_size ? size : min(size, extents[axis]));
-    const AxisPosition position(positions(x, y, z, n)[static_cast<int>(axis)], extents[axis], rule, real);
-    const AxisFootprint nearest = position.nearest();
-    const AxisFootprint linear = position.linear();
-    const AxisFootprint cubic = position.cubic();
-    values.push_back(by_mode(nearest.start, linear.start, cubic.start));
-    for (int slot = 0; slot < slots; ++slot) {
-      values.push_back(by_mode(nearest.weights[slot], linear.weights[slot], cubic.weights[slot]));
-    }
-    covered = strict_float(covered * (1 - by_mode(nearest.outside, linear.outside, cubic.outside)));
+    const Expr holds_patch = offset_of ? Internal::const_true() : extents[axis] >= size;
+    sizes.push_back(offset_of ? size : min(size, extents[axis]));
+    const AxisPosition position(positions(x, y, z, n)[static_cast<int>(axis)], extents[axis], holds_patch,
+                                rule, real);
+    const AxisFootprint along =
+        either(is_nearest, position.nearest(), either(is_linear, position.linear(), position.cubic()));
+    values.insert(values.end(), along.weights.begin(), along.weights.begin() + slots);
+    starts.push_back(along.start);
+
+    covered *= along.covered;
   }
   values.push_back(1 - covered);
+  // Kept as bits, or Halide would clamp them again wherever they are used.
+  for (const Expr& place : offset_of ? PerAxis{offset_of(starts)} : starts)
+    values.push_back(reinterpret<float>(place));
   func(x, y, z, n) = Tuple(values);
 }
 
-Expr Footprint::start(int axis) const { return func(x, y, z, n)[axis * (slots + 1)]; }
-
 Expr Footprint::weight(int axis, const Expr& slot) const {
   std::vector<Expr> weights(slots);
-  for (int i = 0; i < slots; ++i) weights[i] = func(x, y, z, n)[axis * (slots + 1) + 1 + i];
+  for (int i = 0; i < slots; ++i) weights[i] = func(x, y, z, n)[axis * slots + i];
   return mux(slot, weights);
 }
 
-Expr Footprint::fill_weight() const { return func(x, y, z, n)[func.outputs() - 1]; }
+Expr Footprint::fill_weight() const { return func(x, y, z, n)[static_cast<int>(sizes.size()) * slots]; }
+
+Expr Footprint::start(int axis) const {
+  return reinterpret<int32_t>(func(x, y, z, n)[static_cast<int>(sizes.size()) * slots + 1 + axis]);
+}
 
 Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type output_type) {
   const Type real = footprint.fill_weight().type();

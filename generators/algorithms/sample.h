@@ -5,6 +5,7 @@
 
 #include <Halide.h>
 
+#include <functional>
 #include <vector>
 
 #include "algorithms/vars.h"
@@ -34,9 +35,14 @@ Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& 
 // The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
 // the padding shows only in its weights. So loads need no test, and neighbours can be loaded as one.
 struct Footprint {
-  Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real);
+  using OffsetOf = std::function<Halide::Expr(const PerAxis& starts)>;
+
+  // With `offset_of`, the image is at least a patch in size, and is addressed by one offset and not by axes.
+  Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real,
+            const OffsetOf& offset_of = {});
 
   Halide::Expr start(int axis) const;
+  Halide::Expr offset() const { return start(0); }
   Halide::Expr weight(int axis, const Halide::Expr& slot) const;
   Halide::Expr fill_weight() const;
 
@@ -55,8 +61,8 @@ Halide::Func pick(const Halide::Func& patch, const Footprint& footprint, const H
 struct SampleStages {
   Halide::Func positions;
   Halide::Func footprint;
-  Halide::Func corner;  // The patch's address, where the image is addressed by one index.
-  Halide::Func patch;   // Or the words that it is loaded as.
+
+  Halide::Func patch;  // Or the words that it is loaded as.
   Halide::Func output;
 };
 

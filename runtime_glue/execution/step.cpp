@@ -70,6 +70,13 @@ Step& Step::add_table(void* values, halide_type_t type, int64_t count, int64_t r
   return *this;
 }
 
+Step& Step::shift(Role role, int64_t offset) {
+  for (Argument& argument : arguments_) {
+    if (argument.kind == Argument::kView && argument.role == role) argument.offset += offset;
+  }
+  return *this;
+}
+
 Step& Step::cost(int64_t per_element) {
   cost_ = static_cast<double>(per_element);
   return *this;

@@ -48,6 +48,9 @@ class Step {
     return *this;
   }
 
+  // Moves the views that there are of a tensor by this many bytes.
+  Step& shift(Role role, int64_t offset);
+
   // Roughly how many times a copy of its output the kernel costs. Cheap calls are not worth waking threads
   // for.
   Step& cost(int64_t per_element);

@@ -47,6 +47,7 @@ class PadPlanner {
   Steps steps() const {
     const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
     if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_, 0));
+    if (mode_ == HALOPS_PAD_CONSTANT && has_short_rows()) return by_overwriting();
     if (auto steps = by_rows()) return *std::move(steps);
     return only(by_elements());
   }
@@ -103,6 +104,30 @@ class PadPlanner {
     }
     axes.resize(std::max(count, axes.size()));
     return outer;
+  }
+
+  bool has_short_rows() const {
+    constexpr int64_t kShortRowBytes = 128;
+    int64_t bytes = element_bytes_;
+    for (const PadAxis& axis : axes_) {
+      bytes *= axis.kept.extent;
+      if (axis.is_padded() || bytes > kShortRowBytes) return bytes <= kShortRowBytes;
+    }
+    return false;
+  }
+
+  // Fills the whole output in long runs and copies the input over it, which beats a test for each border.
+  Steps by_overwriting() const {
+    Axes inside;
+    int64_t output_offset = 0;
+    for (const PadAxis& axis : axes_) {
+      inside.push_back(axis.kept);
+      output_offset += axis.before * axis.kept.stride[kOutput];
+    }
+    Steps steps = only(fill(axes_, 0));
+    steps.push_back(copy_step(inside, element_bytes_, target_));
+    steps.back().shift(kInput, input_offset_).shift(kOutput, output_offset);
+    return steps;
   }
 
   std::optional<Steps> by_rows() const {

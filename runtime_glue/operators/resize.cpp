@@ -4,6 +4,7 @@
 #include "operators/moves.h"
 #include "operators/operators.h"
 #include "operators/resize_filter.h"
+#include "plan/fixed_point.h"
 #include "plan/resize_axis.h"
 #include "shapes/numbers.h"
 #include "shapes/queries.h"
@@ -128,7 +129,7 @@ class ResizePlanner {
                                                         (rule_.like == HALOPS_LIKE_ONNX && rule_.antialias)));
     filtering.y_first = filtering.rounds && pillow_starts_with_height(like_, axes_[1], axes_[2]);
     if (pillow && is_uint8) {
-      for (TapTable& table : filtering.taps) table.round_as_pillow();
+      for (TapTable& table : filtering.taps) round_as_pillow(table);
     }
     return filter_step(std::move(filtering), target);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "plan/fixed_point.h"
 #include "shapes/numbers.h"
 
 namespace halops::glue {
@@ -22,20 +23,32 @@ constexpr double kMostGain = 8;
 // A volume's z and y are filtered as one axis, which multiplies their taps.
 constexpr int64_t kMostProductTaps = 64;
 
-enum class Weights { kFloat32, kFloat64, kPillow };
+enum Arithmetic { kFloat, kDouble, kFixed, kPillow };
+constexpr std::array<const char*, 4> kArithmeticNames = {"float", "double", "fixed", "pillow"};
+constexpr std::array<int64_t, 4> kSumBytes = {4, 8, 2, 4};
 
-void add_taps(Step& step, const TapTable& table, Weights weights) {
-  step.table(table.sources, table.taps);
-  switch (weights) {
-    case Weights::kFloat32: step.table(table.real_weights<float>(), table.taps); break;
-    case Weights::kFloat64: step.table(table.real_weights<double>(), table.taps); break;
-    case Weights::kPillow: step.table(table.pillow_weights(), table.taps); break;
-  }
+bool overshoots(const TapTable& table) { return table.gain > 1 + 1e-9; }
+
+void add_taps(Step& step, TapTable table, Arithmetic arithmetic, bool is_first, halops_dtype input) {
+  if (is_floating(input)) table.share_with_spare_taps();
+  if (arithmetic == kFixed && is_first) split_large_weights(table);
   const tables::Envelope envelope = table.envelope();
+  step.table(std::move(table.sources), table.taps);
+  switch (arithmetic) {
+    case kFloat:
+      step.table(std::vector<float>(table.weights.begin(), table.weights.end()), table.taps);
+      break;
+    case kDouble: step.table(std::move(table.weights), table.taps); break;
+    case kFixed:
+      step.table(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits),
+                 table.taps);
+      break;
+    case kPillow: step.table(pillow_weights(table), table.taps); break;
+  }
   step.scalar(envelope.slope).scalar(envelope.low).scalar(envelope.high);
 }
 
-std::string with_types(const char* name, const Filtering& job) {
+std::string with_types(const std::string& name, const Filtering& job) {
   return name + type_suffix(element_type(job.input_dtype)) + "_" +
          type_suffix(element_type(job.output_dtype));
 }
@@ -50,30 +63,21 @@ class Planes {
         output_rows_(job.output.y()) {}
 
   std::optional<Step> tuned_step(halops_target target) {
-    if (job_.alpha || job_.y_first || !has_dense_pixels() || !fold_rows()) return {};
-    const double x_gain = columns().gain();
-    const double gain = std::max(x_gain, rows().gain());
-    const int64_t taps = columns().taps + rows().taps;
-    // Clipping changes nothing where the first pass cannot overshoot.
-    const bool clips = job_.clips && x_gain > 1 + 1e-9;
-
-    if (job_.rounds)
-      return gain <= kMostPillowGain ? by_rows("resize_pillow_", true, Weights::kPillow, target)
-                                     : std::nullopt;
+    if (job_.alpha || !has_dense_pixels() || !fold_rows()) return {};
+    const double gain = std::max(columns().gain, rows().gain);
+    if (job_.rounds) return gain <= kMostPillowGain ? by_rows(kPillow, !job_.y_first, target) : std::nullopt;
     if (gain > kMostGain) return {};
-    if (taps > (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32)) {
-      return by_rows("resize_many_taps_", false, Weights::kFloat64, target);
+    if (columns().taps + rows().taps >
+        (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32)) {
+      return by_rows(kDouble, false, target);
     }
-    if (clips) return by_rows("resize_x_first_", true, Weights::kFloat32, target);
+    // Clipping changes nothing where the first pass cannot overshoot.
+    if (job_.clips && overshoots(columns())) return by_rows(true, target);
     if (auto step = by_channels(target)) return step;
     // Transposing costs the most, so it is done where there are fewer rows.
     const bool grows = output_rows_.extent > input_rows_.extent;
-    for (const bool x_first : {grows, !grows}) {
-      if (auto step =
-              by_rows(x_first ? "resize_x_first_" : "resize_y_first_", x_first, Weights::kFloat32, target))
-        return step;
-    }
-    return {};
+    if (auto step = by_rows(grows, target)) return step;
+    return by_rows(!grows, target);
   }
 
  private:
@@ -96,7 +100,7 @@ class Planes {
         rows = {rows.extent * z.extent, rows.extent == 1 ? z.stride : rows.stride};
         return contiguous && rows.extent <= kMaxExtent;
       };
-      const bool order_shows = job_.rounds || (job_.clips && job_.taps[1].gain() > 1 + 1e-9);
+      const bool order_shows = job_.rounds || (job_.clips && overshoots(job_.taps[1]));
       if (order_shows || job_.taps[0].taps * job_.taps[1].taps > kMostProductTaps ||
           !continues(input_rows_, input_z) || !continues(output_rows_, output_z)) {
         return false;
@@ -118,7 +122,15 @@ class Planes {
     return step.fit() ? std::optional(std::move(step)) : std::nullopt;
   }
 
-  std::optional<Step> by_rows(const char* name, bool x_first, Weights weights, halops_target target) const {
+  std::optional<Step> by_rows(bool x_first, halops_target target) const {
+    if (job_.output_dtype == HALOPS_UINT8 &&
+        (x_first ? fits_int16(columns(), rows()) : fits_int16(rows(), columns()))) {
+      if (auto step = by_rows(kFixed, x_first, target)) return step;
+    }
+    return by_rows(kFloat, x_first, target);
+  }
+
+  std::optional<Step> by_rows(Arithmetic arithmetic, bool x_first, halops_target target) const {
     const int64_t input_bytes = element_bytes(job_.input_dtype);
     const int64_t output_bytes = element_bytes(job_.output_dtype);
     if (!job_.input.x().is_dense(channels() * input_bytes) ||
@@ -126,15 +138,21 @@ class Planes {
       return {};
     const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
     const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
-    const int64_t widest = x_first ? std::min(4 * input_row.extent, output_row.extent)
-                                   : std::min(input_row.extent, 4 * output_row.extent);
+    // The widest vectors that schedules/x86/resize.h allows for these rows.
+    const int64_t sum_bytes = kSumBytes[arithmetic];
+    const int64_t widest = x_first
+                               ? std::min({input_row.extent * sum_bytes, output_row.extent * sum_bytes / 2,
+                                           output_row.extent * output_bytes})
+                               : input_row.extent * sum_bytes / 4;
+    const std::string name =
+        std::string("resize_") + kArithmeticNames[arithmetic] + (x_first ? "_x_first_" : "_y_first_");
     const Kernel* kernel = tuned_kernel(with_types(name, job_), target, widest);
     if (kernel == nullptr) return {};
 
     Step step(*kernel, carried_.outer);
     step.view(kInput, element_type(job_.input_dtype), {input_row, input_rows_});
-    add_taps(step, columns(), weights);
-    add_taps(step, rows(), weights);
+    add_taps(step, columns(), arithmetic, x_first, job_.input_dtype);
+    add_taps(step, rows(), arithmetic, !x_first, job_.input_dtype);
     step.scalar(static_cast<int32_t>(channels())).scalar(job_.clips);
     return finish(step, {output_row, output_rows_});
   }
@@ -147,8 +165,8 @@ class Planes {
     Step step(*kernel, carried_.outer);
     step.view(kInput, element_type(job_.input_dtype),
               {carried_.inner.of(kInput), job_.input.x(), input_rows_});
-    add_taps(step, columns(), Weights::kFloat32);
-    add_taps(step, rows(), Weights::kFloat32);
+    add_taps(step, columns(), kFloat, false, job_.input_dtype);
+    add_taps(step, rows(), kFloat, true, job_.input_dtype);
     return finish(step, {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
   }
 
@@ -172,7 +190,7 @@ Step general_step(Filtering job) {
   Step step(general_kernel(with_types("resize_general_", job)), carried.outer);
   step.view(kInput, element_type(job.input_dtype),
             {carried.inner.of(kInput), job.input.x(), job.input.y(), job.input.z()});
-  for (const int axis : {2, 1, 0}) add_taps(step, job.taps[axis], Weights::kFloat64);
+  for (const int axis : {2, 1, 0}) add_taps(step, job.taps[axis], kDouble, axis == 2, job.input_dtype);
   step.scalar(job.clips).scalar(job.rounds).scalar(job.alpha);
   step.view(kOutput, element_type(job.output_dtype),
             {carried.inner.of(kOutput), job.output.x(), job.output.y(), job.output.z()}, job.output_offset);

@@ -6,6 +6,26 @@
 #include <numeric>
 
 namespace halops::tables {
+namespace {
+
+// Gives each output `taps` entries, in place and so last first. Those of output i begin at start_of(i).
+template <typename Start>
+void spread(TapTable& table, int64_t outputs, int64_t taps, Start start_of) {
+  table.taps = taps;
+  table.sources.resize(outputs * taps);
+  table.weights.resize(outputs * taps);
+  for (int64_t i = outputs - 1; i >= 0; --i) {
+    const int64_t start = start_of(i);
+    const int64_t count = start_of(i + 1) - start;
+    for (int64_t k = taps - 1; k >= 0; --k) {
+      const int64_t from = start + std::min(k, count - 1);
+      table.sources[i * taps + k] = table.sources[from];
+      table.weights[i * taps + k] = k < count ? table.weights[from] : 0;
+    }
+  }
+}
+
+}  // namespace
 
 TapTable TapTable::identity(int64_t extent) {
   TapTable table{1, std::vector<int32_t>(extent), std::vector<double>(extent, 1.0)};
@@ -46,41 +66,18 @@ Envelope TapTable::envelope() const {
   return lines;
 }
 
-double TapTable::gain() const {
-  double largest = 0;
-  for (size_t first = 0; first < weights.size(); first += taps) {
-    double sum = 0;
-    for (int64_t k = 0; k < taps; ++k) sum += std::fabs(weights[first + k]);
-    largest = std::max(largest, sum);
-  }
-  return largest;
+void TapTable::add_spare_tap() {
+  const int64_t count = outputs();
+  spread(*this, count, taps + 1, [step = taps](int64_t i) { return i * step; });
 }
 
-template <typename Real>
-std::vector<Real> TapTable::real_weights() const {
-  std::vector<Real> shared(weights.begin(), weights.end());
+void TapTable::share_with_spare_taps() {
   for (auto end = static_cast<int64_t>(weights.size()); end > 0; end -= taps) {
     int64_t last = end - 1;
     while (last > end - taps && sources[last - 1] == sources[last] && weights[last] == 0) --last;
-    if (last == end - 1) continue;
-    std::fill(&shared[last], &shared[end - 1] + 1,
-              static_cast<Real>(weights[last] / static_cast<double>(end - last)));
+    if (last < end - 1)
+      std::fill(&weights[last], weights.data() + end, weights[last] / static_cast<double>(end - last));
   }
-  return shared;
-}
-template std::vector<float> TapTable::real_weights() const;
-template std::vector<double> TapTable::real_weights() const;
-
-void TapTable::round_as_pillow() {
-  constexpr double kOne = 1 << kPillowFractionBits;
-  for (double& weight : weights) weight = std::trunc(weight * kOne + (weight < 0 ? -0.5 : 0.5)) / kOne;
-}
-
-std::vector<int32_t> TapTable::pillow_weights() const {
-  std::vector<int32_t> fixed(weights.size());
-  std::transform(weights.begin(), weights.end(), fixed.begin(),
-                 [](double weight) { return static_cast<int32_t>(weight * (1 << kPillowFractionBits)); });
-  return fixed;
 }
 
 TapTableBuilder::TapTableBuilder(int64_t outputs, int64_t expected_taps) {
@@ -111,25 +108,17 @@ void TapTableBuilder::finish_output(int64_t fallback) {
   } else if (total != 1) {
     std::for_each(weights.begin() + start, weights.end(), [&](double& weight) { weight /= total; });
   }
+  const auto add_magnitude = [](double sum, double weight) { return sum + std::fabs(weight); };
+  packed_.gain =
+      std::max(packed_.gain, std::accumulate(weights.begin() + start, weights.end(), 0.0, add_magnitude));
   starts_.push_back(static_cast<int64_t>(weights.size()));
   packed_.taps = std::max(packed_.taps, starts_.back() - start);
 }
 
 TapTable TapTableBuilder::build() && {
-  // Spreads the outputs in place, last first.
-  TapTable& table = packed_;
-  const auto outputs = static_cast<int64_t>(starts_.size()) - 1;
-  table.sources.resize(outputs * table.taps);
-  table.weights.resize(outputs * table.taps);
-  for (int64_t i = outputs - 1; i >= 0; --i) {
-    const int64_t count = starts_[i + 1] - starts_[i];
-    for (int64_t k = table.taps - 1; k >= 0; --k) {
-      const int64_t from = starts_[i] + std::min(k, count - 1);
-      table.sources[i * table.taps + k] = table.sources[from];
-      table.weights[i * table.taps + k] = k < count ? table.weights[from] : 0;
-    }
-  }
-  return std::move(table);
+  spread(packed_, static_cast<int64_t>(starts_.size()) - 1, packed_.taps,
+         [this](int64_t i) { return starts_[i]; });
+  return std::move(packed_);
 }
 
 }  // namespace halops::tables

@@ -7,8 +7,6 @@
 
 namespace halops::tables {
 
-constexpr int kPillowFractionBits = 22;
-
 // Two parallel lines: every source of output i lies between (i * slope + low) >> kFractionBits and
 // (i * slope + high) >> kFractionBits.
 struct Envelope {
@@ -26,20 +24,16 @@ struct TapTable {
   int64_t outputs() const { return static_cast<int64_t>(sources.size()) / taps; }
   Envelope envelope() const;
 
-  // The largest sum of magnitudes of one output's weights: above 1 if the filter can overshoot.
-  double gain() const;
+  void add_spare_tap();
 
-  // Spare entries share the weight of the tap that they repeat, since zero times infinity would be NaN.
-  template <typename Real>
-  std::vector<Real> real_weights() const;
-
-  // Rounds to kPillowFractionBits, halves away from zero.
-  void round_as_pillow();
-  std::vector<int32_t> pillow_weights() const;
+  // For an image that may hold an infinity, which times zero would be NaN: gives spare entries a share of the
+  // weight of the tap that they repeat.
+  void share_with_spare_taps();
 
   int64_t taps = 1;
   std::vector<int32_t> sources;
   std::vector<double> weights;
+  double gain = 1;  // The largest sum of magnitudes of one output's weights: above 1 if it can overshoot.
 };
 
 // Builds a table from one output after another.

@@ -20,8 +20,9 @@ Expr even_tile(const Expr& extent, const Expr& wanted, int lanes) {
 }
 
 void run_as_tasks(Stage stage, const std::vector<Var>& loops) {
-  stage.fuse(loops[0], loops[1], task);
-  for (size_t i = 2; i < loops.size(); ++i) stage.fuse(task, loops[i], task);
+  // Outermost first: bounds inference loses track of a division by a product of extents.
+  stage.rename(loops.back(), task);
+  for (auto loop = loops.rbegin() + 1; loop != loops.rend(); ++loop) stage.fuse(*loop, task, task);
   stage.parallel(task).never_partition({task});
 }
 

@@ -10,9 +10,10 @@
 
 namespace halops::schedules {
 
-// Outer and inner halves of the axes' loops, and the loop that threads share.
-inline const Halide::Var co("co"), ci("ci"), xo("xo"), xi("xi"), yo("yo"), yi("yi"), lane("lane"),
-    task("task");
+// Outer and inner halves of the axes' loops, a loop over vectors and their lanes, and the one that threads
+// share.
+inline const Halide::Var co("co"), ci("ci"), xo("xo"), xi("xi"), yo("yo"), yi("yi"), block("block"),
+    lane("lane"), task("task");
 
 // The extent of one of an output's axes.
 Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);

@@ -14,6 +14,16 @@ Expr Spacing::outputs_for(const Expr& inputs, const Expr& most) const {
   return cast<int32_t>(clamp(outputs, 1, cast<int64_t>(most)));
 }
 
+void cpu::tables(const std::vector<Func>& funcs) {
+  for (Func table : funcs) table.compute_root().never_partition_all();
+}
+
+void cpu::sum_in_registers(Pass& pass, const LoopLevel& loop, const Var& axis, int width) {
+  pass.sum.compute_at(loop).bound_extent(axis, width).vectorize(axis).never_partition_all();
+  Stage update = pass.sum.update().reorder(axis, pass.tap).vectorize(axis).never_partition_all();
+  for (const int taps : kUnrolledTaps) update.specialize(pass.tap_count == taps).unroll(pass.tap);
+}
+
 void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
   Func output = stages.output;
   // Nested and not fused, since a fused index could pass 2^31.
@@ -23,11 +33,12 @@ void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
       .parallel(n)
       .never_partition_all();
 
-  auto [along_x, along_y, along_z] = stages.passes;
-  along_x.input.compute_at(along_x.result, y).never_partition_all();
-  along_x.result.compute_at(along_y.result, z).never_partition_all();
-  along_y.result.compute_at(output, xo).never_partition_all();
-  along_z.result.compute_at(output, yi).never_partition_all();
+  auto [along_x, along_y, along_z] = stages.filtered;
+
+  Func(stages.colours).compute_at(along_x, y).never_partition_all();
+  along_x.compute_at(along_y, z).never_partition_all();
+  along_y.compute_at(output, xo).never_partition_all();
+  along_z.compute_at(output, yi).never_partition_all();
 }
 
 }  // namespace halops::schedules

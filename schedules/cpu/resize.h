@@ -19,6 +19,16 @@ struct Spacing {
 
 namespace cpu {
 
+// Linear and cubic without antialiasing, where a loop over taps would cost as much as the taps.
+constexpr std::array<int, 2> kUnrolledTaps = {2, 4};
+
+// Computes small Funcs of the taps once, before all else.
+void tables(const std::vector<Halide::Func>& funcs);
+
+// Keeps a pass's sums in registers: those of one iteration of `loop`, which spans `width` of `axis`.
+void sum_in_registers(algorithms::Pass& pass, const Halide::LoopLevel& loop, const Halide::Var& axis,
+                      int width);
+
 void resize(const algorithms::GeneralResize& stages, const Spacing& rows);
 
 }  // namespace cpu

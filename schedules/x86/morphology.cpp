@@ -9,8 +9,6 @@ using namespace algorithms;
 
 namespace {
 
-const Var block("block");
-
 // A maximum takes several cycles, so this many run side by side, and share the work of finding a tap.
 constexpr int kSideBySide = 4;
 

@@ -1,26 +1,35 @@
-// Tuned resize. Both passes are sums of dense vectors with one weight for all lanes, which needs no gather:
-// the pass along y runs on rows as they are, and the pass along x on strips that are transposed for it.
+// Tuned resize.
 #ifndef HALOPS_SCHEDULES_X86_RESIZE_H
 #define HALOPS_SCHEDULES_X86_RESIZE_H
 
 #include "algorithms/resize.h"
 #include "schedules/cpu/resize.h"
+#include "schedules/cpu/strips.h"
 
 namespace halops::schedules::x86 {
 
-// Over flat rows (x, y, n). Input rows hold at least `vector_bytes` elements, and output rows a quarter of
-// that.
-void resize_y_first(algorithms::Pass along_y, algorithms::Pass along_x, const Spacing& columns,
+// The stages of a pass along x, in order.
+struct FilteredRows {
+  Blocks blocks;
+  Columns columns;
+  Rows rows;
+  StripShape shape;
+  Spacing spacing;
+};
+
+// A first pass along y sums this many vectors side by side, which share the work of finding a tap.
+constexpr int kVectorsToBlock = 4;
+
+// Over flat rows (x, y, n). Input rows hold at least a block.
+void resize_y_first(algorithms::Pass down, FilteredRows across, Halide::Func output);
+
+// Over flat rows (x, y, n). Input rows hold at least a vector of sums, and output rows two and a full vector.
+void resize_x_first(FilteredRows across, algorithms::Pass down, Halide::Func output, const Spacing& rows,
                     int vector_bytes);
 
-// Over flat rows (x, y, n). Output rows hold at least `vector_bytes` elements, and input rows a quarter of
-// that.
-void resize_x_first(algorithms::Pass along_x, algorithms::Pass along_y, const Spacing& columns,
-                    const Spacing& rows, int vector_bytes);
-
 // Over (c, x, y, n), with at least a vector of float32 in c. Nothing is transposed.
-void resize_channels(algorithms::Pass along_y, algorithms::Pass along_x, const Spacing& columns,
-                     int vector_bytes);
+void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,
+                     Halide::Func output, const Spacing& columns, int vector_bytes);
 
 }  // namespace halops::schedules::x86
 

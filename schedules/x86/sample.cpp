@@ -9,31 +9,33 @@ using namespace algorithms;
 
 namespace {
 
-const Var block("block");
+const Var zo("zo"), zi("zi");
 
-Func& across_x(Func& stage, int lanes) {
-  return stage.store_in(MemoryType::Stack)
-      .vectorize(x, lanes, TailStrategy::ShiftInwards)
-      .never_partition_all();
-}
+// Footprints of this many outputs fit in the L1 cache. A squat tile of a rotated image does too, where a
+// whole row would touch a new cache line at every step.
+constexpr int kTileWidth = 128;
+constexpr int kTileHeight = 4;
 
 // Cuts the output into tiles with loops (xi, yi) inside (xo, task), and computes a tile's footprints first.
 void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes) {
-  // Footprints of this many outputs fit in the L1 cache. A squat tile of a rotated image does too, where a
-  // whole row would touch a new cache line at every step.
-  constexpr int kTilePixels = 512;
-  constexpr int kTileWidth = 64;
   Func output = stages.output;
-  const Expr tile_height = min(extent_of(output, y), kTilePixels / kTileWidth);
-  const Expr tile_width = even_tile(extent_of(output, x), kTilePixels / max(tile_height, 1), lanes);
-  output.split(x, xo, xi, tile_width, TailStrategy::ShiftInwards)
-      .split(y, yo, yi, tile_height, TailStrategy::GuardWithIf)
-      .reorder(c, xi, yi, xo, yo)
+  output
+      .split(x, xo, xi, min(even_tile(extent_of(output, x), kTileWidth, lanes), kTileWidth),
+             TailStrategy::ShiftInwards)
+      .split(y, yo, yi, kTileHeight, TailStrategy::GuardWithIf)
+      .split(z, zo, zi, 1)  // Or bounds inference takes a task for the whole depth.
+      .reorder(c, xi, yi, zi, xo, yo, zo)
       .never_partition_all();
-  run_as_tasks(output, {yo, z, n});
+  run_as_tasks(output, {yo, zo, n});
 
-  for (Func stage : {stages.positions, stages.footprint, stages.corner})
-    across_x(stage, lanes).compute_at(output, xo);
+  // Of a constant size, so that no register has to hold an address.
+  for (Func stage : {stages.positions, stages.footprint}) {
+    stage.compute_at(output, xo)
+        .bound_storage(x, kTileWidth)
+        .bound_storage(y, kTileHeight)
+        .vectorize(x, lanes, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
   stages.footprint.specialize(source.reflects);
 
   const Expr coordinate_stride = source.grid.dim(0).stride();
@@ -45,32 +47,19 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
 
 }  // namespace
 
-void sample_planes(SampleStages stages, const SampleSource& source, int vector_bytes) {
+void sample_words(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {
   const int lanes = vector_bytes / 4;
   locate_by_tiles(stages, source, lanes);
-  stages.output.reorder(xi, yi, c).split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane);
-  // A row at a time, so that the narrow stores have left the store buffer before vectors load them.
-  stages.patch.compute_at(stages.output, yi)
-      .store_in(MemoryType::Stack)
-      .reorder_storage(px, x, py, pz)
-      .vectorize(px)
-      .unroll(py)
-      .unroll(pz)
-      .unroll(x, 4, TailStrategy::ShiftInwards)
-      .never_partition_all();
-}
-
-void sample_words(SampleStages stages, const SampleSource& source, int vector_bytes) {
-  const int lanes = vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes);
-  stages.output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).unroll(c);
-  stages.patch.compute_at(stages.output, yi)
-      .store_in(MemoryType::Stack)
-      .reorder_storage(x, px, py, pz)
-      .unroll(px)
-      .unroll(py)
-      .unroll(pz)
-      .never_partition_all();
+  Func output = stages.output;
+  output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
+  if (channels > 1) {
+    output.unroll(c);
+  } else {
+    output.reorder(lane, block, yi, c);
+  }
+  // So that each word is loaded straight into its lane.
+  stages.patch.compute_at(output, block).bound_extent(x, lanes).reorder_storage(x, px, py, pz, c);
+  for (const Var& axis : {x, px, py, pz}) stages.patch.unroll(axis);
 }
 
 void sample_channels(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {

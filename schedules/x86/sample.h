@@ -14,11 +14,9 @@ struct SampleSource {
   Halide::Expr reflects;
 };
 
-// x is dense. Each row of a patch is copied as one wide element, and the blend runs across x.
-void sample_planes(algorithms::SampleStages stages, const SampleSource& source, int vector_bytes);
-
-// Patches are copied as 32-bit words that hold all channels, and the blend runs across x.
-void sample_words(algorithms::SampleStages stages, const SampleSource& source, int vector_bytes);
+// The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.
+void sample_words(algorithms::SampleStages stages, const SampleSource& source, int channels,
+                  int vector_bytes);
 
 // c is dense, and the blend runs across it: `channels` wide, or at least a vector of float32 if that is 0.
 void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,

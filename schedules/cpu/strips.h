@@ -1,0 +1,73 @@
+// Strips of rows with their columns as vectors. A filter along x is then a sum of dense vectors with one
+// weight for all lanes, like one along y, and needs no gather. Nothing here changes a value.
+#ifndef HALOPS_SCHEDULES_CPU_STRIPS_H
+#define HALOPS_SCHEDULES_CPU_STRIPS_H
+
+#include <Halide.h>
+
+#include "algorithms/resize.h"
+#include "schedules/cpu/transpose.h"
+
+namespace halops::schedules {
+
+// A row within a strip, and the strip.
+inline const Halide::Var r("r"), strip("strip");
+
+struct StripShape {
+  // The rows share the work of finding a tap. uint8 gets more of them, as it seldom comes in small planes.
+  StripShape(Halide::Type sum, int vector_bytes)
+      : lanes(vector_bytes / sum.bytes()), rows(sum.is_float() ? 16 : 32) {}
+
+  int lanes;
+  int rows;
+};
+
+// Cuts rows into blocks of a constant width. The last block ends with the row, so it may repeat columns.
+class Blocks {
+ public:
+  // `rows` is over (x, y, n), and at least a block wide.
+  Blocks(const Halide::Func& rows, Halide::Expr columns, int block_width);
+
+  // Where column x is, with the blocks laid end to end. Never decreases.
+  Halide::Expr place_of(const Halide::Expr& x) const;
+
+  Halide::Func func;  // Over (lane, y, block, n).
+  int width;
+  Halide::Expr row_width;
+};
+
+// The blocks' columns, over (r, x, strip, n) where x is a place.
+class Columns {
+ public:
+  Columns(const Blocks& blocks, const algorithms::Conversion& load, const StripShape& shape);
+
+  // An iteration of `loop` reads part of one strip.
+  void compute_at(const Halide::LoopLevel& loop);
+
+  Halide::Func func;
+
+ private:
+  StripShape shape_;
+  Transposition transposition_;
+};
+
+// The sums of a filter over Columns, as rows again: over (x, y, n).
+class Rows {
+ public:
+  Rows(algorithms::Pass pass, const algorithms::Conversion& finish, const StripShape& shape);
+
+  // Leaves `func` with the loops `block`, which steps a vector along x, and `strip` around it.
+  void compute_at(const Halide::LoopLevel& loop);
+
+  Halide::Func func;
+
+ private:
+  algorithms::Pass pass_;
+  StripShape shape_;
+  Halide::Func sums_;
+  Transposition transposition_;
+};
+
+}  // namespace halops::schedules
+
+#endif
