@@ -16,54 +16,58 @@ double lowest_finite(Type type) {
   return type.bits() == 32 ? -FLT_MAX : -DBL_MAX;
 }
 
-WeightedDilation dilate(const Func& padded, const Func& weights, const WindowTaps& taps, const Expr& stride_x,
-                        const Expr& stride_y, const Expr& lowest) {
-  const RDom tap(taps.first, taps.count, "tap");
-  WeightedDilation stages{Func("phases"), Func("tap_column"), Func("tap_phase"), Func("best"), tap};
-  stages.phases(c, x, phase, y, n) = padded(c, x * stride_x + phase, y, n);
-  stages.tap_column(k) = taps.dx(k) / stride_x;
-  stages.tap_phase(k) = taps.dx(k) % stride_x;
-
-  const Expr pixel =
-      stages.phases(c, x + stages.tap_column(tap), stages.tap_phase(tap), y * stride_y + taps.dy(tap), n);
-  stages.best(c, x, y, n) = lowest;
-  // A strict maximum gives its second operand if the first is NaN.
-  stages.best(c, x, y, n) = strict_float(max(pixel + weights(c, tap, n), stages.best(c, x, y, n)));
-  return stages;
+// A strict maximum gives its second operand if the first is NaN.
+void RunningMaximum::add(const RDom& tap, const Expr& value) {
+  best(best.args()) = strict_float(max(value, best(best.args())));
+  updates.push_back({tap.x, tap.x.extent()});
 }
 
-FlatDilation dilate_flat(const Func& padded, const std::vector<MaskLink>& links,
-                         const std::vector<WindowTaps>& taps, const Expr& depth, const Expr& stride_y) {
-  const auto start = [](const std::string& name, const Expr& first) {
-    RunningMaximum maximum{Func(name + "_best"), {}, Func(name)};
-    maximum.best(x, y, n) = first;
-    return maximum;
-  };
-  const auto add = [](RunningMaximum& maximum, const RDom& tap, const Expr& value) {
-    maximum.best(x, y, n) = max(maximum.best(x, y, n), value);
-    maximum.taps.push_back(tap.x);
-  };
+RunningMaximum dilate(const Func& padded, const Func& weights, const WindowTaps& taps, const Expr& stride_x,
+                      const Expr& stride_y, const Expr& lowest) {
+  const RDom tap(taps.first, taps.count, "tap");
+  RunningMaximum maximum{Func("best"), {}};
+  maximum.best(c, x, y, n) = lowest;
+  maximum.add(tap,
+              padded(c, x * stride_x + taps.dx(tap), y * stride_y + taps.dy(tap), n) + weights(c, tap, n));
+  return maximum;
+}
 
+Expr RowRun::first() const { return max(-(y / step), 0); }
+Expr RowRun::last() const { return min((height - 1 - y) / step, count - 1); }
+
+RunningMaximum dilate_rows(const Func& image, const RowRun& run) {
+  const Expr is_inside = y >= 0 && y + (run.count - 1) * run.step < run.height;
+  RunningMaximum maximum{Func("rows_best"), {}};
+  maximum.best(x, y, n) =
+      select(is_inside, cast(image.type(), Expr(lowest_finite(image.type()))), run.outside);
+  // A row that is outside repeats one that is not, which changes no maximum.
+  const RDom row(0, run.count, "row");
+  const Expr source = y + max(min(row, run.last()), run.first()) * run.step;
+  maximum.add(row, image(x, unsafe_promise_clamped(source, 0, run.height - 1), n));
+  return maximum;
+}
+
+FlatDilation dilate_flat(const Func& padded, const std::vector<WindowTaps>& links,
+                         const std::vector<WindowTaps>& taps, const Expr& depth, const Expr& stride_y) {
   FlatDilation stages;
   std::vector<Func> levels = {padded};
-  for (const MaskLink& link : links) {
-    const Func before = levels.back();
-    RunningMaximum maximum = start("link" + std::to_string(stages.links.size()), before(x, y, n));
-    const RDom copy(1, link.count - 1, "copy");
-    add(maximum, copy,
-        before(x + clamp(copy * link.step_x, 0, link.last_x), y + clamp(copy * link.step_y, 0, link.last_y),
-               n));
-    maximum.result(x, y, n) = maximum.best(x, y, n);
-    levels.push_back(maximum.result);
-    stages.links.push_back(maximum);
+  for (const WindowTaps& link : links) {
+    const std::string name = "link" + std::to_string(stages.links.size());
+    const RDom tap(link.first, link.count, "tap");
+    RunningMaximum maximum{Func(name + "_best"), {}};
+    maximum.best(x, y, n) = levels.back()(x, y, n);
+    maximum.add(tap, levels.back()(x + link.dx(tap), y + link.dy(tap), n));
+    levels.emplace_back(name)(x, y, n) = maximum.best(x, y, n);
+    stages.links.push_back({maximum, levels.back()});
   }
 
-  stages.window = start("window", cast(padded.type(), Expr(lowest_finite(padded.type()))));
+  stages.window.best = Func("window");
+  stages.window.best(x, y, n) = cast(padded.type(), Expr(lowest_finite(padded.type())));
   for (int level = 0; level < static_cast<int>(levels.size()); ++level) {
     RDom tap(taps[level].first, taps[level].count, "tap");
     // Lets Halide skip the links that a mask does not use.
     if (level > 0) tap.where(depth >= level);
-    add(stages.window, tap, levels[level](x + taps[level].dx(tap), y * stride_y + taps[level].dy(tap), n));
+    stages.window.add(tap, levels[level](x + taps[level].dx(tap), y * stride_y + taps[level].dy(tap), n));
   }
   return stages;
 }

@@ -10,49 +10,56 @@
 
 namespace halops::algorithms {
 
-// Which of a stride's columns a pixel is in.
-inline const Halide::Var phase("phase");
-
 // A list of taps, each an offset from the window's top left corner.
 struct WindowTaps {
   Halide::Func dx, dy;  // Over k.
   Halide::Expr first, count;
 };
 
-struct WeightedDilation {
-  // The padded image over (c, x, phase, y, n), with every stride's first columns apart from its second ones,
-  // and so on. In this form a tap reads neighbouring elements for neighbouring outputs.
-  Halide::Func phases;
-  Halide::Func tap_column, tap_phase;
-  Halide::Func best;  // Over (c, x, y, n).
-  Halide::RVar tap;
-};
-
-// `padded` is over (c, x, y, n), and `weights` over (c, k, n). A sum that is NaN is skipped.
-WeightedDilation dilate(const Halide::Func& padded, const Halide::Func& weights, const WindowTaps& taps,
-                        const Halide::Expr& stride_x, const Halide::Expr& stride_y,
-                        const Halide::Expr& lowest);
-
-// One link of a tables::MaskChain: the maximum of `count` copies of the link before it, the k-th shifted by
-// k * step but no further than `last`.
-struct MaskLink {
-  Halide::Expr count, step_x, step_y, last_x, last_y;
-};
-
+// A Func that starts at some value, and takes a maximum with one list of taps in each update.
 struct RunningMaximum {
+  struct Update {
+    Halide::RVar tap;
+    Halide::Expr count;
+  };
+
+  void add(const Halide::RDom& tap, const Halide::Expr& value);
+
   Halide::Func best;
-  std::vector<Halide::RVar> taps;  // One for each update.
-  Halide::Func result;
+  std::vector<Update> updates;
 };
+
+// `padded` and the result are over (c, x, y, n), and `weights` over (c, k, n). A sum that is NaN is skipped.
+RunningMaximum dilate(const Halide::Func& padded, const Halide::Func& weights, const WindowTaps& taps,
+                      const Halide::Expr& stride_x, const Halide::Expr& stride_y, const Halide::Expr& lowest);
+
+// ---- Masks, over flat rows (x, y, n) without NaN ----
+
+// The rows y, y + step and so on, of an image that is `outside` above row 0 and from `height` on.
+struct RowRun {
+  Halide::Expr count, step, height, outside;
+
+  // The first and the last of them that are in the image. Out of order if none is.
+  Halide::Expr first() const;
+  Halide::Expr last() const;
+};
+
+// The maximum of a run of rows, wherever one of them is in the image. Reads no other row.
+RunningMaximum dilate_rows(const Halide::Func& image, const RowRun& run);
 
 struct FlatDilation {
-  std::vector<RunningMaximum> links;
+  struct Link {
+    RunningMaximum maximum;
+    Halide::Func level;
+  };
+
+  std::vector<Link> links;
   RunningMaximum window;
 };
 
-// Over flat rows (x, y, n) without NaN. taps[0] reads the padded image, and taps[i] reads link i - 1.
-// Only the first `depth` links are used.
-FlatDilation dilate_flat(const Halide::Func& padded, const std::vector<MaskLink>& links,
+// A tables::MaskChain. Level 0 is `padded`, and links[i] makes the next level from level i, which taps[i]
+// read too. A link leaves out its tap at (0, 0). Only the first `depth` links are used.
+FlatDilation dilate_flat(const Halide::Func& padded, const std::vector<WindowTaps>& links,
                          const std::vector<WindowTaps>& taps, const Halide::Expr& depth,
                          const Halide::Expr& stride_y);
 

@@ -19,7 +19,7 @@ using tables::MaskChain;
 constexpr int kY = 1;
 constexpr int kX = 2;
 
-// The tuned kernels stage a tile's padded input, which must not dwarf the image.
+// The tuned kernels stage a tile's padded input, which must not dwarf both the image and the filter.
 constexpr int64_t kMostStagedWindow = 1 << 18;
 constexpr int64_t kMostStagedStride = 8;
 
@@ -102,7 +102,8 @@ class MorphologyPlanner {
 
   bool is_worth_staging() const {
     const int64_t window = (reach(kX) + 64) * (reach(kY) + 64);
-    return window <= std::max(kMostStagedWindow, input_.x().extent * input_.y().extent) &&
+    const int64_t filter = (filter_columns_.extent + 64) * (filter_rows_.extent + 64);
+    return window <= std::max({kMostStagedWindow, input_.x().extent * input_.y().extent, 4 * filter}) &&
            query_.strides[kX] <= kMostStagedStride && query_.strides[kY] <= kMostStagedStride;
   }
 
@@ -117,15 +118,19 @@ class MorphologyPlanner {
     if (channels.is_dense(element_bytes(input_dtype_)) && output_.x().extent >= 4) {
       kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes);
     }
-    if (kernel == nullptr && channels.extent <= 16) {
+    int64_t dealt = 1;
+    const int64_t padded_rows = (output_.y().extent + 8) * query_.strides[kY] + reach(kY);
+    if (kernel == nullptr && channels.extent <= 16 && padded_rows * query_.strides[kX] <= kMaxExtent) {
+      dealt = query_.strides[kX];
       kernel = tuned_kernel(with_types("dilate_planes_"), target, output_.x().extent * sum_bytes);
     }
     if (kernel == nullptr) return {};
-    Step step = by_taps(*kernel);
+    Step step = by_taps(*kernel, dealt);
     return step.fit() ? std::optional(std::move(step)) : std::nullopt;
   }
 
-  Step by_taps(const Kernel& kernel) const {
+  // The kernel deals each row out to `dealt` rows.
+  Step by_taps(const Kernel& kernel, int64_t dealt = 1) const {
     const halide_type_t type = element_type(input_dtype_);
     const Axis& channels = carried_.inner;
     Step step(kernel, carried_.outer);
@@ -141,12 +146,17 @@ class MorphologyPlanner {
     std::vector<int32_t> taps;
     for (int32_t y = 0, index = 0; y < filter_rows_.extent; ++y) {
       for (int32_t x = 0; x < filter_columns_.extent; ++x, ++index) {
-        if (!mask_ || mask_->is_set[index] != 0) taps.insert(taps.end(), {x, y});
+        if (mask_ && mask_->is_set[index] == 0) continue;
+        const int64_t dx = x * query_.dilations[kX];
+        const int64_t dy = y * query_.dilations[kY] * dealt + dx % dealt;
+        taps.insert(taps.end(), {static_cast<int32_t>(dx / dealt), static_cast<int32_t>(dy), x, y});
       }
     }
-    step.cost(static_cast<int64_t>(taps.size()) / 2);
-    step.table(std::move(taps), 2);
-    for (const auto& pair : {query_.strides, query_.dilations, query_.before}) {
+    step.cost(static_cast<int64_t>(taps.size()) / 8 + 1);
+    step.table(std::move(taps), 4);
+    step.scalar(static_cast<int32_t>(reach(kX) / dealt))
+        .scalar(static_cast<int32_t>(reach(kY) * dealt + dealt - 1));
+    for (const auto& pair : {query_.strides, query_.before}) {
       step.scalar(static_cast<int32_t>(pair[kX])).scalar(static_cast<int32_t>(pair[kY]));
     }
     step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0);
@@ -173,7 +183,7 @@ class MorphologyPlanner {
     const Dim input_row = {input_.x().extent * channels, bytes};
     const Dim output_row = {output_.x().extent * channels, bytes};
     const Kernel* kernel = tuned_kernel("dilate_flat_" + type_suffix(type), target,
-                                        std::min(input_row.extent, output_row.extent / 4) * bytes);
+                                        std::min(input_row.extent, output_row.extent) * bytes / 4);
     if (kernel == nullptr) return {};
 
     MaskChain chain = tables::decompose(*mask_);
@@ -187,26 +197,28 @@ class MorphologyPlanner {
     chain.links.resize(MaskChain::kMostLinks);
     chain.taps.resize(MaskChain::kMostLinks + 1);
     step.view(kInput, type, {input_row, input_.y()});
-    for (const tables::MaskLink& link : chain.links) {
-      step.scalar(link.count)
-          .scalar(across(link.step_x))
-          .scalar(down(link.step_y))
-          .scalar(across(link.last_x))
-          .scalar(down(link.last_y));
-    }
+    step.scalar(chain.first_rows).scalar(down(1));
     std::vector<int32_t> taps;
-    std::vector<int32_t> first_taps = {0};
-    for (const auto& level : chain.taps) {
-      for (const tables::MaskTap& tap : level) taps.insert(taps.end(), {across(tap.x), down(tap.y)});
-      first_taps.push_back(static_cast<int32_t>(taps.size() / 2));
+    std::vector<int32_t> tap_counts;
+    const auto add_list = [&](const tables::MaskTaps& list) {
+      for (const tables::MaskTap& tap : list) taps.insert(taps.end(), {across(tap.x), down(tap.y)});
+      tap_counts.push_back(static_cast<int32_t>(list.size()));
+    };
+    for (size_t level = 0; level < chain.taps.size(); ++level) {
+      add_list(chain.taps[level]);
+      if (level < chain.links.size()) add_list(chain.links[level]);
     }
     if (taps.empty()) return {};
 
     step.table(taps, 2);
-    for (const int32_t first : first_taps) step.scalar(first);
+    for (const int32_t count : tap_counts) step.scalar(count);
+    for (const tables::MaskTaps& link : chain.links) {
+      const tables::MaskTap largest = link.empty() ? tables::MaskTap{} : link.back();
+      step.scalar(across(largest.x)).scalar(down(largest.y));
+    }
     step.scalar(depth);
-    for (const int64_t value : {reach(kX) * channels, reach(kY), query_.before[kX] * channels,
-                                query_.before[kY], query_.strides[kY]}) {
+    for (const int64_t value : {reach(kX) * channels, reach(kY) - down(chain.first_rows - 1),
+                                query_.before[kX] * channels, query_.before[kY], query_.strides[kY]}) {
       step.scalar(static_cast<int32_t>(value));
     }
     step.scalar(flip()).scalar(!pad_value_).scalar(static_cast<uint32_t>(pad_value_ ? pad_value_->bits : 0));

@@ -39,15 +39,16 @@ std::vector<int32_t> lengths_towards(int32_t length, int links, bool one_more) {
 
 void add_links(MaskChain& chain, const std::vector<int32_t>& lengths, bool vertical) {
   for (size_t i = 1; i < lengths.size(); ++i) {
-    MaskLink& link = chain.links.emplace_back();
-    link.count = pieces_to_cover(lengths[i], lengths[i - 1]);
-    (vertical ? link.step_y : link.step_x) = lengths[i - 1];
-    (vertical ? link.last_y : link.last_x) = lengths[i] - lengths[i - 1];
+    MaskTaps& link = chain.links.emplace_back();
+    for (int32_t copy = 1; copy < pieces_to_cover(lengths[i], lengths[i - 1]); ++copy) {
+      const int32_t shift = std::min(copy * lengths[i - 1], lengths[i] - lengths[i - 1]);
+      link.push_back(vertical ? MaskTap{0, shift} : MaskTap{shift, 0});
+    }
   }
   chain.taps.resize(chain.links.size() + 1);
 }
 
-void cover(std::vector<MaskTap>& taps, const Run& run, int32_t piece) {
+void cover(MaskTaps& taps, const Run& run, int32_t piece) {
   for (int32_t i = 0; i < pieces_to_cover(run.length, piece); ++i) {
     taps.push_back({run.x + std::min(i * piece, run.length - piece), run.y});
   }
@@ -67,7 +68,9 @@ MaskChain by_runs(const std::vector<Run>& runs, const std::vector<int32_t>& leng
 // Vertical links go first: they shed the rows above and below a strip, which the others then never see.
 MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
   MaskChain chain;
-  add_links(chain, lengths_towards(mask.rows, vertical_links, false), true);
+  const std::vector<int32_t> heights = lengths_towards(mask.rows, vertical_links + 1, false);
+  chain.first_rows = heights[1];
+  add_links(chain, {heights.begin() + 1, heights.end()}, true);
   const std::vector<int32_t> widths = lengths_towards(mask.columns, horizontal_links, true);
   add_links(chain, widths, false);
   cover(chain.taps.back(), {0, 0, mask.columns}, widths.back());
@@ -78,9 +81,9 @@ MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
 
 int64_t MaskChain::cost() const {
   constexpr int64_t kStoreCost = 4;
-  int64_t total = 0;
-  for (const MaskLink& link : links) total += link.count + kStoreCost;
-  for (const std::vector<MaskTap>& level : taps) total += static_cast<int64_t>(level.size());
+  int64_t total = first_rows;
+  for (const MaskTaps& link : links) total += static_cast<int64_t>(link.size()) + 1 + kStoreCost;
+  for (const MaskTaps& level : taps) total += static_cast<int64_t>(level.size());
   return total;
 }
 
@@ -94,13 +97,14 @@ MaskChain decompose(const Mask& mask) {
   for (const Run& run : runs) longest = std::max(longest, run.length);
   const bool is_box = std::find(mask.is_set.begin(), mask.is_set.end(), 0) == mask.is_set.end();
 
-  for (int links = 1; links <= MaskChain::kMostLinks; ++links) {
+  for (int links = 1; !is_box && links <= MaskChain::kMostLinks; ++links) {
     // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
     for (const int32_t length : {longest, (longest + 1) / 2})
       consider(by_runs(runs, lengths_towards(length, links, false)));
     consider(by_runs(runs, lengths_towards(longest, links, true)));
-    for (int vertical = 1; is_box && vertical <= links; ++vertical)
-      consider(as_box(mask, vertical, links - vertical));
+  }
+  for (int links = 0; is_box && links <= MaskChain::kMostLinks; ++links) {
+    for (int vertical = 0; vertical <= links; ++vertical) consider(as_box(mask, vertical, links - vertical));
   }
   return best;
 }

@@ -12,24 +12,20 @@ struct Mask {
   std::vector<uint8_t> is_set;  // Row by row.
 };
 
-// The maximum of `count` copies of the level before, the k-th shifted by k * step but no further than `last`.
-struct MaskLink {
-  int32_t count = 1;
-  int32_t step_x = 0, step_y = 0;
-  int32_t last_x = 0, last_y = 0;
-};
-
 struct MaskTap {
   int32_t x, y;
 };
+using MaskTaps = std::vector<MaskTap>;
 
-// Level 0 is the image, and each link makes the next level, which holds the maxima of a larger rectangle.
-// The mask is the union of the taps: each places the rectangle of its level.
+// Each level holds the maxima of a rectangle. That of level 0 is one pixel wide, and a link makes the next
+// level from shifted copies of one. The mask is the union of the taps: each places the rectangle of its
+// level.
 struct MaskChain {
   static constexpr int kMostLinks = 4;
 
-  std::vector<MaskLink> links;
-  std::vector<std::vector<MaskTap>> taps;  // For each level.
+  int32_t first_rows = 1;
+  std::vector<MaskTaps> links;  // The shifts besides none, which end with the largest.
+  std::vector<MaskTaps> taps;   // For each level.
 
   // In vector loads and stores for each vector of output.
   int64_t cost() const;

@@ -1,5 +1,7 @@
 #include "schedules/x86/morphology.h"
 
+#include <algorithm>
+
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::x86 {
@@ -9,30 +11,33 @@ using namespace algorithms;
 
 namespace {
 
-// A maximum takes several cycles, so this many run side by side, and share the work of finding a tap.
-constexpr int kSideBySide = 4;
+// With weights, this many rows run side by side too, which fills half of the registers.
+constexpr int kRowsAtOnce = 2;
 
-// Keeps the maxima of one iteration of `loop` in registers: a vector of `along` for a few indices of
-// `across`.
-void maxima_in_registers(WeightedDilation& stages, const LoopLevel& loop, const Var& along,
-                         const Var& across) {
-  stages.best.compute_at(loop).bound_extent(across, kSideBySide).vectorize(along).unroll(across);
-  stages.best.update().reorder(along, across, stages.tap).vectorize(along).unroll(across);
-  for (Func table : {stages.tap_column, stages.tap_phase}) table.compute_root();
-}
+// The commonest window by far, where a loop over taps would cost as much as the taps.
+constexpr int kUnrolledTaps = 3;
 
+// Keeps a mask's maxima in registers: those of one iteration of `loop`, which spans `width`.
 void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int width) {
-  maximum.best.compute_at(loop).bound_extent(x, width).vectorize(x);
-  for (size_t i = 0; i < maximum.taps.size(); ++i) {
-    maximum.best.update(static_cast<int>(i)).reorder(x, maximum.taps[i]).vectorize(x).never_partition_all();
+  maximum.best.compute_at(loop).bound_extent(x, width).vectorize(x).never_partition_all();
+  for (size_t i = 0; i < maximum.updates.size(); ++i) {
+    maximum.best.update(static_cast<int>(i))
+        .reorder(x, maximum.updates[i].tap)
+        .vectorize(x)
+        .never_partition_all();
   }
 }
 
 }  // namespace
 
-void dilate_planes(WeightedDilation stages, Func weights, Func output, const Expr& input_x_stride,
-                   const Expr& stride_x, int vector_bytes) {
-  const int lanes = vector_bytes / stages.best.type().bytes();
+void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr& stride_x,
+                   int vector_bytes) {
+  Func output = stages.output;
+  Func best = stages.maximum.best;
+  const int lanes = vector_bytes / best.type().bytes();
+  // A wider group would waste too much on small planes.
+  const int group = std::min(kSideBySide * lanes, 32);
+  const int rows = kRowsAtOnce * kSideBySide * lanes / group;
   const OutputImageParam buffer = output.output_buffer();
   const Expr channels = extent_of(output, c);
   output.split(x, xo, xi, even_tile(extent_of(output, x), 256, lanes), TailStrategy::ShiftInwards)
@@ -42,59 +47,72 @@ void dilate_planes(WeightedDilation stages, Func weights, Func output, const Exp
       .never_partition_all();
   run_as_tasks(output, {yo, n});
 
-  Func planes = stages.best.in();
+  Func planes = best.in();
   planes.compute_at(output, xo)
       .reorder_storage(x, y, c)
-      .split(x, block, lane, lanes, TailStrategy::ShiftInwards)
-      .split(y, yo, yi, kSideBySide, TailStrategy::RoundUp)
+      .tile(x, y, block, yo, lane, yi, group, rows, TailStrategy::RoundUp)
       .reorder(lane, yi, block, yo, c)
       .vectorize(lane)
       .unroll(yi)
       .never_partition_all();
-  stages.best.reorder_storage(x, y, c);
-  maxima_in_registers(stages, LoopLevel(planes, block), x, y);
-  weights.compute_at(output, task);
+  best.compute_at(planes, block).reorder_storage(x, y, c).bound_extent(x, group).bound_extent(y, rows);
+  best.vectorize(x).unroll(y);
+  best.update().reorder(x, y, stages.maximum.updates[0].tap).vectorize(x).unroll(y);
+  stages.weights.compute_at(output, task);
 
-  Func phases = stages.phases;
-  phases.compute_at(planes, c)
-      .reorder_storage(x, phase, y, c)
-      .reorder(x, phase, y, c)
+  Func padded = stages.padded;
+  padded.compute_at(planes, c)
+      .reorder_storage(x, y, c)
+      .align_storage(x, lanes)
+      .reorder(x, y, c)
       .vectorize(x, lanes, TailStrategy::RoundUp)
-      .never_partition({phase, y, c, n});
-  phases.specialize(input_x_stride == 1 && stride_x == 1);
-  phases.specialize(input_x_stride == 1 && stride_x == 2);
-  phases.specialize(input_x_stride == 3 && stride_x == 1);
+      .never_partition({y, c, n});
+  padded.specialize(input_x_stride == 1 && stride_x == 1);
+  padded.specialize(input_x_stride == 1 && stride_x == 2);
+  padded.specialize(input_x_stride == 3 && stride_x == 1);
   output.specialize(channels == 1 && buffer.dim(1).stride() == 1);
   output.specialize(channels == 3 && buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3).unroll(c);
 }
 
-void dilate_channels(WeightedDilation stages, Func weights, Func output, int vector_bytes) {
-  const int lanes = vector_bytes / stages.best.type().bytes();
+void dilate_channels(WeightedStages stages, const Expr& stride_x, int vector_bytes) {
+  Func output = stages.output;
+  Func best = stages.maximum.best;
+  const int lanes = vector_bytes / best.type().bytes();
   // A tile's input, for these channels, stays in the L2 cache, and the rows of one window in L1.
-  output.split(c, co, ci, even_tile(extent_of(output, c), 64, lanes), TailStrategy::ShiftInwards)
+  constexpr int kTileChannels = 64;
+  const Var pair("pair");
+  output
+      .split(c, co, ci, min(even_tile(extent_of(output, c), kTileChannels, lanes), kTileChannels),
+             TailStrategy::ShiftInwards)
       .split(ci, block, lane, lanes, TailStrategy::ShiftInwards)
       .split(x, xo, x, even_tile(extent_of(output, x), 32, kSideBySide), TailStrategy::ShiftInwards)
       .split(x, x, xi, kSideBySide, TailStrategy::ShiftInwards)
       .split(y, yo, yi, 16, TailStrategy::GuardWithIf)
-      .reorder(lane, xi, block, x, yi, co, xo, yo)
+      .split(yi, pair, yi, kRowsAtOnce, TailStrategy::GuardWithIf)
+      .reorder(lane, xi, yi, block, x, pair, co, xo, yo)
       .vectorize(lane)
       .unroll(xi)
+      .unroll(yi)
       .never_partition_all();
   run_as_tasks(output, {yo, n});
-  maxima_in_registers(stages, LoopLevel(output, block), c, x);
-  weights.compute_at(output, task);
-  stages.phases.compute_at(output, co)
-      .align_storage(c, lanes)
+  best.compute_at(output, block).bound_extent(x, kSideBySide).bound_extent(y, kRowsAtOnce);
+  best.vectorize(c).unroll(x).unroll(y);
+  best.update().reorder(c, x, y, stages.maximum.updates[0].tap).vectorize(c).unroll(x).unroll(y);
+  best.update().specialize(stride_x == 1);
+  stages.weights.compute_at(output, task);
+  // With pixels a constant apart, neighbours share an address register.
+  stages.padded.compute_at(output, co)
+      .bound_storage(c, kTileChannels)
       .vectorize(c, lanes, TailStrategy::ShiftInwards)
       .never_partition_all();
 }
 
-void dilate_flat(FlatDilation stages, Func rows, const RDom& chunk, Func output, const Expr& reach_y,
+void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskShape& mask,
                  int vector_bytes) {
   const int lanes = vector_bytes / output.type().bytes();
   const int group = kSideBySide * lanes;
   // Neighbouring strips stage the rows between them twice, so a strip is several windows high.
-  const Expr strip_rows = even_tile(extent_of(output, y), 8 + 4 * min(reach_y, 1 << 20));
+  const Expr strip_rows = even_tile(extent_of(output, y), 8 + 4 * min(mask.reach_y, 1 << 20));
   output.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf)
       .split(x, xo, xi, even_tile(extent_of(output, x), 2048 / output.type().bytes(), group),
              TailStrategy::ShiftInwards)
@@ -104,20 +122,33 @@ void dilate_flat(FlatDilation stages, Func rows, const RDom& chunk, Func output,
       .never_partition_all();
   run_as_tasks(output, {yo, n});
   maximum_in_registers(stages.window, LoopLevel(output, block), group);
+  const RunningMaximum::Update& direct = stages.window.updates[0];
+  stages.window.best.update().specialize(direct.count == kUnrolledTaps).unroll(direct.tap);
+  output.specialize(mask.depth == 0 && direct.count == kUnrolledTaps);
 
-  for (RunningMaximum& link : stages.links) {
-    link.result.compute_at(output, xo)
+  for (FlatDilation::Link& link : stages.links) {
+    link.level.compute_at(output, xo)
         .align_storage(x, lanes)
         .split(x, block, lane, group, TailStrategy::RoundUp)
         .vectorize(lane)
         .never_partition_all();
-    maximum_in_registers(link, LoopLevel(link.result, block), group);
+    maximum_in_registers(link.maximum, LoopLevel(link.level, block), group);
   }
-  rows.compute_at(output, task)
-      .align_storage(x, lanes)
-      .vectorize(x, lanes, TailStrategy::RoundUp)
-      .never_partition_all();
-  rows.update().allow_race_conditions().vectorize(chunk.x).never_partition_all();
+
+  first.rows.compute_at(output, task).align_bounds(x, lanes);
+  for (size_t i = 0; i < first.vectors.size(); ++i) {
+    first.rows.update(static_cast<int>(i))
+        .allow_race_conditions()
+        .vectorize(first.vectors[i])
+        .never_partition_all();
+  }
+  maximum_in_registers(first.maximum, LoopLevel(first.rows, first.chunk), group);
+  const RunningMaximum::Update& run = first.maximum.updates[0];
+  for (const int rows : {1, kUnrolledTaps})
+    first.maximum.best.update().specialize(run.count == rows).unroll(run.tap);
+  Stage loads = first.rows.update(first.rows.num_update_definitions() - 1);
+  loads.specialize(run.count == 1);
+  loads.specialize(run.count == kUnrolledTaps);
 }
 
 }  // namespace halops::schedules::x86

@@ -6,17 +6,37 @@
 
 namespace halops::schedules::x86 {
 
+// A maximum takes several cycles, so this many vectors run side by side, and share the work of finding a tap.
+constexpr int kSideBySide = 4;
+
+struct WeightedStages {
+  Halide::Func padded, weights;
+  algorithms::RunningMaximum maximum;
+  Halide::Func output;
+};
+
 // Vectors run along x, which is at least a vector of sums, and the few channels are staged as planes.
-void dilate_planes(algorithms::WeightedDilation stages, Halide::Func weights, Halide::Func output,
-                   const Halide::Expr& input_x_stride, const Halide::Expr& stride_x, int vector_bytes);
+void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, const Halide::Expr& stride_x,
+                   int vector_bytes);
 
-// Vectors run along c, which is dense and at least a vector of sums.
-void dilate_channels(algorithms::WeightedDilation stages, Halide::Func weights, Halide::Func output,
-                     int vector_bytes);
+// Vectors run along c, which is dense and at least a vector of sums. x is at least kSideBySide.
+void dilate_channels(WeightedStages stages, const Halide::Expr& stride_x, int vector_bytes);
 
-// `rows` is the padded input, loaded by `chunk`s. Input rows are at least a vector, and output rows four.
-void dilate_flat(algorithms::FlatDilation stages, Halide::Func rows, const Halide::RDom& chunk,
-                 Halide::Func output, const Halide::Expr& reach_y, int vector_bytes);
+// A mask's first level.
+struct StagedRows {
+  algorithms::RunningMaximum maximum;
+  Halide::Func rows;
+  std::vector<Halide::RVar> vectors;  // The inner loop of each update of `rows`.
+  Halide::RVar chunk;                 // The loop around the last of those.
+};
+
+struct MaskShape {
+  Halide::Expr reach_y, depth;
+};
+
+// Input and output rows are at least kSideBySide vectors.
+void dilate_flat(StagedRows first, algorithms::FlatDilation stages, Halide::Func output,
+                 const MaskShape& mask, int vector_bytes);
 
 }  // namespace halops::schedules::x86
 
