@@ -237,6 +237,8 @@ void run_command_line(int argc, const char* const* argv) {
   } catch (const CLI::Success& help) {
     root.exit(help);
   } catch (const CLI::ParseError& error) {
+    if (const auto rest = root.remaining(); root.get_subcommands().empty() && !rest.empty())
+      throw UsageError("'", rest.front(), "' is not a subcommand; see halops --help");
     throw UsageError(error.what());
   }
 }

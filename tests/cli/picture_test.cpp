@@ -102,6 +102,19 @@ TEST_F(Pictures, RefuseOtherFormats) {
   }
 }
 
+TEST_F(Pictures, KeepTheirResolution) {
+  Picture picture = load_picture("rgb-8.png");
+  picture.pixels_per_mm = {12, 6};
+  write_file("x.png", encode_picture(PictureFormat::kPng, picture));
+  run("halops resize x.png --sizes=4,4 -o y.png");
+  EXPECT_EQ(load_picture("y.png").pixels_per_mm, picture.pixels_per_mm);
+}
+
+TEST_F(Pictures, AreNotMadeFromSignals) {
+  save("x.npy", HALOPS_UINT8, {3, 20, 2}, {1});
+  expect_refusal("halops resize x.npy --sizes=4 -o y.png", "in NCW");
+}
+
 TEST_F(Pictures, RefuseAHugeHeader) {
   std::string bytes = read_file("rgb.jpg");
   const size_t frame_height = bytes.find("\xff\xc0") + 5;

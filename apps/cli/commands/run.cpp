@@ -1,13 +1,28 @@
 // halops OP: from files to a file.
+#include <algorithm>
 #include <iostream>
 
 #include "commands/commands.h"
 #include "files/tensor_file.h"
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
+#include "refusal.h"
 #include "text.h"
 
 namespace halops::cli {
+
+namespace {
+
+// Empty where nothing says what the axes are.
+std::string layout_of(const Operator& op, const Flags& flags, int rank) {
+  if (const auto given = flags.find("layout"); given != flags.end()) return given->second;
+  const auto is_layout = [](const auto& attribute) { return attribute.name == std::string_view("layout"); };
+  return rank == 3 && std::any_of(op.binding.attributes.begin(), op.binding.attributes.end(), is_layout)
+             ? "NCW"
+             : "";
+}
+
+}  // namespace
 
 void run_operator(const Operator& op, const Request& request) {
   check_input_count(op, request);
@@ -21,9 +36,11 @@ void run_operator(const Operator& op, const Request& request) {
 
   const auto call = op.binding.make_call(inputs.flags());
   const Shape shape = call->output_shape(shapes_of(tensors));
+  if (std::count(shape.begin(), shape.end(), HALOPS_UNKNOWN) > 0) {
+    throw Refusal("--sizes has '", request.flags.at("sizes"), "', expected known extents");
+  }
   const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
-  const auto layout = inputs.flags().find("layout");
-  destination.check_holds(dtype, shape, layout != inputs.flags().end() ? layout->second : "");
+  destination.check_holds(dtype, shape, layout_of(op, inputs.flags(), shape.rank));
 
   const Tensor result(dtype, shape);
   const Plan plan = call->plan(request.context, tensors, result);

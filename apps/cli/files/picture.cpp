@@ -151,9 +151,10 @@ Image as_image(const Picture& picture) {
   const Image bands(vips().vips_image_new_from_memory(pixels.data, pixels.byte_count(), extent(1), extent(0),
                                                       extent(2), format));
   VipsImage* image = nullptr;
-  vips().check(bands && vips().vips_copy(bands.get(), &image, "interpretation", interpretation_of(picture),
-                                         nullptr) == 0,
-               "libvips refused its pixels");
+  vips().check(
+      bands && vips().vips_copy(bands.get(), &image, "interpretation", interpretation_of(picture), "xres",
+                                picture.pixels_per_mm[0], "yres", picture.pixels_per_mm[1], nullptr) == 0,
+      "libvips refused its pixels");
   if (!picture.icc_profile.empty()) {
     vips().vips_image_set_blob_copy(image, VIPS_META_ICC_NAME, picture.icc_profile.data(),
                                     picture.icc_profile.size());
@@ -176,7 +177,11 @@ Picture decode_picture(const std::string& bytes) {
   const Image image = open_picture(bytes);
   Picture picture = image->Type == VIPS_INTERPRETATION_CMYK ? Picture{cmyk_to_rgb(pixels_of(image)), ""}
                                                             : Picture{pixels_of(image), icc_profile(image)};
-  picture.pixels = turn_upright(picture, vips().vips_image_get_orientation(image.get()));
+  const int orientation = vips().vips_image_get_orientation(image.get());
+  picture.pixels = turn_upright(picture, orientation);
+  const bool is_transposed = orientation > 4;
+  picture.pixels_per_mm =
+      is_transposed ? std::array{image->Yres, image->Xres} : std::array{image->Xres, image->Yres};
   return picture;
 }
 

@@ -2,6 +2,7 @@
 #ifndef HALOPS_CLI_FILES_PICTURE_H
 #define HALOPS_CLI_FILES_PICTURE_H
 
+#include <array>
 #include <string>
 
 #include "halops/tensor.hpp"
@@ -13,6 +14,7 @@ enum class PictureFormat { kPng, kJpeg };
 struct Picture {
   Tensor pixels;  // Dense HWC, uint8 or uint16: gray, gray and alpha, RGB or RGBA.
   std::string icc_profile;
+  std::array<double, 2> pixels_per_mm = {72 / 25.4, 72 / 25.4};  // Across and down.
 
   int64_t channels() const { return pixels.shape.extents[2]; }
   bool has_alpha() const { return channels() % 2 == 0; }

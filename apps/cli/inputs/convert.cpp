@@ -30,7 +30,8 @@ Tensor convert(const char* what, const Tensor& input, halops_dtype dtype, Surviv
     set_element(converted, index, value);
     if (!survives(value, get_element(converted, index))) {
       throw Refusal(what, " has the value ", std::setprecision(20), value, ", which ",
-                    halops_dtype_name(dtype), " cannot hold");
+                    halops_dtype_name(dtype), " cannot hold",
+                    dtype == HALOPS_BOOL ? "; expected 0 or 1" : "");
     }
   }
   return converted;
