@@ -22,6 +22,7 @@ foreach(bits 8 16 32 64)
                  before.type=${type} inside.type=${type} after.type=${type})
 endforeach()
 halops_variant(copy_runs TUNED moves copy form=runs input.type=uint8 output.type=uint8)
+halops_variant(copy_pairs TUNED moves copy form=pairs input.type=uint8 output.type=uint8)
 halops_variant(gather_runs TUNED moves gather form=runs input.type=uint8 output.type=uint8)
 
 # ---- Arithmetic: each input type and its name in a kernel's ----
@@ -63,10 +64,11 @@ endfunction()
 
 foreach(types "float32;float32" "uint8;uint8" "uint8;float32")
   halops_resize_orders(float ${types} float32)
-  halops_resize_variant(channels resize_channels ${types} float32)
+  halops_resize_variant(float_channels resize_channels ${types} float32)
 endforeach()
 halops_resize_orders(fixed uint8 uint8 int16)
 halops_resize_orders(pillow uint8 uint8 int32)
+halops_resize_variant(double_channels resize_channels float32 float32 float64)
 halops_resize_variant(double_y_first resize_rows float32 float32 float64 x_first=false)
 
 # ---- Sampling ----

@@ -1,7 +1,7 @@
 // The kernels of pad, the rearrangements and nearest resize. Elements are unsigned integers of their width.
 #include "algorithms/moves.h"
 
-#include "halops/types.h"
+#include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/loops.h"
 #include "schedules/x86/moves.h"
@@ -13,11 +13,12 @@ using namespace Halide;
 using namespace algorithms;
 
 struct Copy : KernelGenerator<Copy> {
-  enum Form { kGeneral, kRuns, kFill, kInterleave, kDeinterleave };
+  enum Form { kGeneral, kRuns, kPairs, kFill, kInterleave, kDeinterleave };
   GeneratorParam<Form> form{"form",
                             kGeneral,
                             {{"general", kGeneral},
                              {"runs", kRuns},
+                             {"pairs", kPairs},
                              {"fill", kFill},
                              {"interleave", kInterleave},
                              {"deinterleave", kDeinterleave}}};
@@ -35,6 +36,10 @@ struct Copy : KernelGenerator<Copy> {
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
         return schedules::x86::move_runs(output, vector_bytes);
+      case kPairs:
+        input.dim(0).set_stride(1);
+        output.dim(0).set_stride(1);
+        return schedules::x86::move_pairs(output);
       case kFill:
         input.dim(0).set_stride(0);
         output.dim(0).set_stride(1);
@@ -133,7 +138,7 @@ struct PadRows : KernelGenerator<PadRows> {
       for (int i = 1; i < 4; ++i)
         border->dim(i).set_extent(inside.dim(i).extent()).set_stride(inside.dim(i).stride());
     }
-    schedules::x86::pad_rows(stages, vector_bytes);
+    schedules::x86::pad_rows(stages, mode == int{HALOPS_PAD_CONSTANT}, vector_bytes);
   }
 };
 

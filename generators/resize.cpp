@@ -154,7 +154,7 @@ struct ResizeChannels : KernelGenerator<ResizeChannels> {
 
   void generate() {
     has_dense_rows(input);
-    const auto [first, second] = two_passes(Float(32), output.type(), Expr());
+    const auto [first, second] = two_passes(along_x.weights.type(), output.type(), Expr());
     const Func image = lambda(c, x, y, n, first.load(input(index_into(c, input.dim(0).extent()), x, y, n)));
     const Pass down = filter(image, y, along_y.bounded_taps(input.dim(2).extent()));
     const Func between = converted(down.sum, first.finish);

@@ -14,7 +14,7 @@ using namespace algorithms;
 
 // Theta as two views, so that strides alone can reverse the order of its axes.
 struct ThetaInputs {
-  Func grid(const PerAxis& output_extents, const SampleRule& rule) {
+  AffineGrid grid(const PerAxis& output_extents, const SampleRule& rule) {
     has_any_strides(linear);
     has_any_strides(translation);
     return affine_grid(linear, translation, linear.dim(0).extent(), output_extents, rule);
@@ -37,7 +37,7 @@ struct PositionInputs {
   // An axis that the grid lacks is at 0.
   Func positions(const PerAxis& extents) {
     has_any_strides(grid);
-    const Func affine = theta.grid(spatial_extents(grid, static_cast<int>(extents.size())), rule({}));
+    const Func affine = theta.grid(spatial_extents(grid, static_cast<int>(extents.size())), rule({})).grid;
     const Expr rank = grid.dim(0).extent();
     const std::vector<Expr> indices = {x, y, z};
     std::vector<Expr> values;
@@ -79,7 +79,7 @@ struct Sample : KernelGenerator<Sample> {
                               where.rule(picks ? Expr(int{HALOPS_SAMPLE_NEAREST}) : Expr(mode)),
                               input.type() == Float(64) ? Float(64) : Float(32));
     const auto at = [&](int axis, const Var& slot) {
-      return index_into(footprint.start(axis) + slot, extents[axis]);
+      return index_into(footprint.place(axis) + slot, extents[axis]);
     };
     Func patch("patch");
     patch(px, py, pz, c, x, y, z, n) = input(c, at(0, px), at(1, py), at(2, pz), n);
@@ -111,22 +111,23 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
 
   Expr pixel_stride() const { return form == kChannels ? Expr(strides[0]) : channels(); }
 
-  // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
-  // early.
-  Expr locate(const PerAxis& starts) {
+  int slots() const { return mode == HALOPS_SAMPLE_NEAREST ? 1 : mode == HALOPS_SAMPLE_LINEAR ? 2 : 4; }
+
+  // A patch's offset.
+  std::vector<Expr> locate(const PerAxis& starts) {
     Expr offset = starts[0] * pixel_stride();
     for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
-
-    const int last_slot = mode == HALOPS_SAMPLE_NEAREST ? 0 : mode == HALOPS_SAMPLE_LINEAR ? 1 : 3;
-    const Expr last_row = offset + last_slot * (rank == 3 ? strides[1] + strides[2] : strides[1]);
+    // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
+    // early.
+    const Expr last_row = offset + (slots() - 1) * (rank == 3 ? strides[1] + strides[2] : strides[1]);
     for (int plane = 0; plane < (form == kPlanes ? 4 : 1); ++plane) {
       offset = after_prefetch(input, {last_row, min(plane, input.dim(1).extent() - 1), n}, offset);
     }
-    return offset;
+    return {offset};
   }
 
   Expr load(const Footprint& footprint, const Expr& offset, const Expr& plane) {
-    const Expr row = footprint.offset() + py * strides[1] + pz * strides[2];
+    const Expr row = footprint.place(0) + py * strides[1] + pz * strides[2];
     return input(index_into(row + offset, input.dim(0).extent()), plane, n);
   }
 
@@ -135,7 +136,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Func patch_of_words(const Footprint& footprint, Func& words) {
     const Type type = input.type();
     const int pixel = channels();
-    const int row = footprint.slots * pixel;
+    const int row = slots() * pixel;
     int per_word = 8 / type.bytes();
     while (per_word > row) per_word /= 2;
     const auto first_of = [&](const Expr& word) { return min(word * per_word, row - per_word); };
@@ -149,6 +150,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
 
     const Expr element = form == kPlanes ? Expr(px) : px * pixel + c;
     const Expr word = words(element / per_word, py, pz, form == kPlanes ? Expr(c) : 0, x, y, z, n);
+
     const Expr place = element - first_of(element / per_word);
     if (type.bytes() == 4) return lambda_of_patch(reinterpret(type, extract_bits(bits, word, 32 * place)));
     // Bytes are picked from 32-bit lanes, which they then keep as floats.
@@ -184,15 +186,14 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (form == kRgb || form == kRgba) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
-    const schedules::x86::SampleSource source{where.is_affine, where.grid,
-                                              where.padding_mode == int{HALOPS_PADDING_REFLECTION}};
+    const schedules::x86::SampleSource source{where.is_affine, where.grid, where.padding_mode};
     if (by_words || form == kPlanes)
       return schedules::x86::sample_words(stages, source, channels(), vector_bytes);
     schedules::x86::sample_channels(stages, source, channels(), vector_bytes);
   }
 };
 
-struct AffineGrid : KernelGenerator<AffineGrid> {
+struct MakeGrid : KernelGenerator<MakeGrid> {
   GeneratorParam<bool> tuned{"tuned", false};
 
   ThetaInputs theta;
@@ -201,10 +202,11 @@ struct AffineGrid : KernelGenerator<AffineGrid> {
   Output<Buffer<float, 5>> output{"output"};
 
   void generate() {
-    output = theta.grid({output_extents[0], output_extents[1], output_extents[2]},
-                        {{}, {}, int{HALOPS_GRID_NORMALIZED}, align_corners});
+    const AffineGrid stages = theta.grid({output_extents[0], output_extents[1], output_extents[2]},
+                                         {{}, {}, int{HALOPS_GRID_NORMALIZED}, align_corners});
+    output = stages.grid;
     has_any_strides(output);
-    if (tuned) return schedules::x86::affine_grid(output, vector_bytes);
+    if (tuned) return schedules::x86::affine_grid(stages, vector_bytes);
     schedules::cpu::affine_grid(output);
   }
 };
@@ -214,4 +216,4 @@ struct AffineGrid : KernelGenerator<AffineGrid> {
 
 HALIDE_REGISTER_GENERATOR(halops::generators::Sample, sample)
 HALIDE_REGISTER_GENERATOR(halops::generators::SampleTuned, sample_tuned)
-HALIDE_REGISTER_GENERATOR(halops::generators::AffineGrid, affine_grid)
+HALIDE_REGISTER_GENERATOR(halops::generators::MakeGrid, affine_grid)

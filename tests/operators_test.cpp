@@ -9,6 +9,7 @@
 
 #include "draw/contents.h"
 #include "draw/draw.h"
+#include "halops/halops.hpp"
 #include "support/crash_note.h"
 #include "support/trial.h"
 
@@ -137,6 +138,29 @@ TEST_P(OnTarget, ConstantImageSurvivesHundredThousandFoldShrink) {
       check_dense(std::string("resize sizes=1,3 ") + filter, {{dtype, {100'000, 3}, fill_constant}});
     }
   }
+}
+
+TEST_P(OnTarget, OpenCvAveragesOnlyThePartOfACellThatIsInside) {
+  const std::vector<uint8_t> row = {0, 0, 0, 0, 0, 0, 240};
+  auto options = defaults<halops_resize_options>();
+  options.scales = reals({0.25});
+  options.mode = HALOPS_RESIZE_AREA;
+  options.like = HALOPS_LIKE_OPENCV;
+  EXPECT_EQ(halops::resize(View(row.data(), {7}), options).elements<uint8_t>()[1], 80);
+}
+
+// These would run for minutes if their cost grew faster than the job.
+TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
+  const auto kernel_of = [&](const char* operation, std::vector<Input> inputs) {
+    return std::string(
+        trial_of({Operation::parse(operation), std::move(inputs)}, Arrangement::kDense).kernel().name);
+  };
+  const Input sequence{HALOPS_FLOAT32, {1, 3000, 64}, fill_noise};
+  EXPECT_EQ(kernel_of("resize layout=NWC sizes=1 mode=area", {sequence}), "resize_double_channels_f32_f32");
+  check_dense("resize layout=NWC sizes=1 mode=area", {sequence});
+  EXPECT_EQ(kernel_of("dilation2d padding=SAME",
+                      {{HALOPS_UINT8, {300, 300}, fill_noise}, {HALOPS_BOOL, {501, 501}, fill_bits}}),
+            "dilate_flat_u8");
 }
 
 TEST_P(OnTarget, PillowFiltersHeightFirstOnlyWhereItShrinksASliver) {

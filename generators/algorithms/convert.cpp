@@ -69,4 +69,10 @@ Expr small_to_uint8(const Expr& value) {
   return saturating_cast<uint8_t>(saturating_cast<int16_t>(small_to_int32(value)));
 }
 
+Expr as_stored_index(const Expr& index) { return reinterpret<float>(index); }
+
+Expr stored_index(const Expr& stored, const Expr& extent) {
+  return unsafe_promise_clamped(reinterpret<int32_t>(stored), 0, extent - 1);
+}
+
 }  // namespace halops::algorithms

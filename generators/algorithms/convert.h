@@ -19,6 +19,11 @@ Halide::Expr narrowed(Halide::Type type, const Halide::Expr& value);
 Halide::Expr small_to_int32(const Halide::Expr& value);
 Halide::Expr small_to_uint8(const Halide::Expr& value);
 
+// An index for a Func to hold, and the index again, which is below `extent`. Halide would clamp a plain one
+// at every use.
+Halide::Expr as_stored_index(const Halide::Expr& index);
+Halide::Expr stored_index(const Halide::Expr& stored, const Halide::Expr& extent);
+
 }  // namespace halops::algorithms
 
 #endif

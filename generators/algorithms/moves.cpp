@@ -1,5 +1,6 @@
 #include "algorithms/moves.h"
 
+#include "algorithms/convert.h"
 #include "halops/options.h"
 
 namespace halops::algorithms {
@@ -64,25 +65,27 @@ PaddedRows pad_rows(const Func& input, const Expr& pixel_elements, const std::ar
   const PadAxis& across = axes[0];
   const auto column = [&](const char* name, const Expr& first_pixel) {
     Func source(name);
-    source(x) = source_index(first_pixel + x / pixel_elements, across, rule.mode) * pixel_elements +
-                x % pixel_elements;
+    source(x) =
+        as_stored_index(source_index(first_pixel + x / pixel_elements, across, rule.mode) * pixel_elements +
+                        x % pixel_elements);
     return source;
   };
   const Func before_source = column("before_source", 0);
   const Func after_source = column("after_source", across.before + across.extent);
   Func row("row");
   Func plane("plane");
-  row(y) = source_index(y, axes[1], rule.mode);
-  plane(z) = source_index(z, axes[2], rule.mode);
+  row(y) = as_stored_index(source_index(y, axes[1], rule.mode));
+  plane(z) = as_stored_index(source_index(z, axes[2], rule.mode));
 
   const auto part = [&](const char* name, const Expr& source, const Expr& inside) {
     Func stage(name);
-    stage(x, y, z, n) = select(takes_value(inside, rule), rule.value, input(source, row(y), plane(z), n));
+    stage(x, y, z, n) = select(
+        takes_value(inside, rule), rule.value,
+        input(source, stored_index(row(y), axes[1].extent), stored_index(plane(z), axes[2].extent), n));
     return stage;
   };
   const auto border = [&](const char* name, const Func& source) {
-    return part(name, unsafe_promise_clamped(source(x), 0, across.extent * pixel_elements - 1),
-                cast<bool>(0));
+    return part(name, stored_index(source(x), across.extent * pixel_elements), cast<bool>(0));
   };
   return {border("before", before_source),
           part("inside", x, is_inside(y, axes[1]) && is_inside(z, axes[2])),

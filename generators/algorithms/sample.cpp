@@ -88,11 +88,11 @@ class AxisPosition {
       result.weights[i] = cubic_weight(abs(offset - i));
       sum += result.weights[i];
     }
-    const Expr overhang = select(offset < 1 || offset > 2, 1 - sum, 0);
-    const Expr to_edge = select(pads_ && valid_, overhang, 0);
+    const Expr overhang = select(abs(offset - 1.5F) > 0.5F, 1 - sum, 0);
+    const Expr to_edge = select(pads_, select(valid_, overhang, 0), 0);
     result.weights.front() += select(offset < 1, to_edge, 0);
     result.weights.back() += select(offset < 1, 0, to_edge);
-    result.covered = 1 - select(pads_ && valid_, 0, overhang);
+    result.covered = 1 - select(pads_, select(valid_, 0, overhang), overhang);
     return result;
   }
 
@@ -139,7 +139,9 @@ class AxisPosition {
   Expr confined(const Expr& position, const Expr& low, const Expr& high) const {
     constexpr float kLargestIndex = 0x1.fffffep30F;
     const Expr highest = min(high, kLargestIndex);
-    return select(valid_, strict_float(min(max(position, max(low, -kLargestIndex)), highest)), kFarOutside);
+    // Under zeros, a NaN becomes `low`, which is far outside already.
+    const Expr within = strict_float(min(max(position, max(low, -kLargestIndex)), highest));
+    return select(pads_, select(valid_, within, kFarOutside), within);
   }
 
   Expr padded_position() const {
@@ -178,22 +180,22 @@ Expr weighed(const Expr& weight, const Expr& value, bool may_be_nan) {
 
 }  // namespace
 
-Func affine_grid(const Func& linear, const Func& translation, const Expr& rank, const PerAxis& output_extents,
-                 const SampleRule& rule) {
+AffineGrid affine_grid(const Func& linear, const Func& translation, const Expr& rank,
+                       const PerAxis& output_extents, const SampleRule& rule) {
   const Expr in_pixels = rule.grid_units == int{HALOPS_GRID_PIXELS};
-  const std::array<Var, 3> indices = {x, y, z};
-  Expr total = translation(c, n);
-  // x goes last, so that a row costs one multiply-add for each output.
-  for (int axis = static_cast<int>(output_extents.size()) - 1; axis >= 0; --axis) {
+  const auto term = [&](int axis, const Var& index) {
     const Expr extent = to_float(output_extents[axis]);
     const Expr centre = select(in_pixels, 0, (extent - 1) / 2);
     const Expr step = select(in_pixels, 1, 2 / select(rule.align_corners, max(extent - 1, 1), extent));
     const Expr column = select(axis < rank, linear(min(axis, rank - 1), c, n), 0);
-    total = total + column * ((to_float(indices[axis]) - centre) * step);
-  }
-  Func grid("affine_grid");
-  grid(c, x, y, z, n) = strict_float(total);
-  return grid;
+    return strict_float(column * ((to_float(index) - centre) * step));
+  };
+  AffineGrid stages{Func("along_x"), Func("affine_grid")};
+  stages.along_x(c, x, n) = term(0, x);
+  // x goes last, so that a row costs one addition for each output.
+  const Expr plane = output_extents.size() > 2 ? translation(c, n) + term(2, z) : translation(c, n);
+  stages.grid(c, x, y, z, n) = strict_float(plane + term(1, y) + stages.along_x(c, x, n));
+  return stages;
 }
 
 Expr pixel_position(const Expr& coordinate, const Expr& output_index, const Expr& extent,
@@ -206,7 +208,7 @@ Expr pixel_position(const Expr& coordinate, const Expr& output_index, const Expr
 }
 
 Footprint::Footprint(const Func& positions, const PerAxis& extents, const SampleRule& rule, Type real,
-                     const OffsetOf& offset_of)
+                     const Locator& locator)
     : func("footprint") {
   const Expr is_nearest = rule.mode == int{HALOPS_SAMPLE_NEAREST};
   const Expr is_linear = rule.mode == int{HALOPS_SAMPLE_LINEAR};
@@ -218,8 +220,8 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
 
   Expr covered = cast(real, 1);
   for (size_t axis = 0; axis < extents.size(); ++axis) {
-    const Expr holds_patch = offset_of ? Internal::const_true() : extents[axis] >= size;
-    sizes.push_back(offset_of ? size : min(size, extents[axis]));
+    const Expr holds_patch = locator ? Internal::const_true() : extents[axis] >= size;
+    sizes.push_back(locator ? size : min(size, extents[axis]));
     const AxisPosition position(positions(x, y, z, n)[static_cast<int>(axis)], extents[axis], holds_patch,
                                 rule, real);
     const AxisFootprint along =
@@ -230,9 +232,8 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
     covered *= along.covered;
   }
   values.push_back(1 - covered);
-  // Kept as bits, or Halide would clamp them again wherever they are used.
-  for (const Expr& place : offset_of ? PerAxis{offset_of(starts)} : starts)
-    values.push_back(reinterpret<float>(place));
+
+  for (const Expr& place : locator ? locator(starts) : starts) values.push_back(as_stored_index(place));
   func(x, y, z, n) = Tuple(values);
 }
 
@@ -244,8 +245,8 @@ Expr Footprint::weight(int axis, const Expr& slot) const {
 
 Expr Footprint::fill_weight() const { return func(x, y, z, n)[static_cast<int>(sizes.size()) * slots]; }
 
-Expr Footprint::start(int axis) const {
-  return reinterpret<int32_t>(func(x, y, z, n)[static_cast<int>(sizes.size()) * slots + 1 + axis]);
+Expr Footprint::place(int i) const {
+  return reinterpret<int32_t>(func(x, y, z, n)[static_cast<int>(sizes.size()) * slots + 1 + i]);
 }
 
 Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type output_type) {

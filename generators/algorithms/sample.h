@@ -23,10 +23,15 @@ struct SampleRule {
   Halide::Expr mode, padding_mode, grid_units, align_corners;
 };
 
+struct AffineGrid {
+  Halide::Func along_x;  // Over (c, x, n).
+  Halide::Func grid;
+};
+
 // theta times (x, y, z, 1), over (c, x, y, z, n) where c picks the coordinate.
 // `linear` is over (column, row, n) and has `rank` columns; `translation` is over (row, n).
-Halide::Func affine_grid(const Halide::Func& linear, const Halide::Func& translation,
-                         const Halide::Expr& rank, const PerAxis& output_extents, const SampleRule& rule);
+AffineGrid affine_grid(const Halide::Func& linear, const Halide::Func& translation, const Halide::Expr& rank,
+                       const PerAxis& output_extents, const SampleRule& rule);
 
 // The position in pixels of a grid's value, on one axis.
 Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& output_index,
@@ -35,14 +40,14 @@ Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& 
 // The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
 // the padding shows only in its weights. So loads need no test, and neighbours can be loaded as one.
 struct Footprint {
-  using OffsetOf = std::function<Halide::Expr(const PerAxis& starts)>;
+  // From where a patch starts on each axis to the integers that its loads need.
+  using Locator = std::function<std::vector<Halide::Expr>(const PerAxis& starts)>;
 
-  // With `offset_of`, the image is at least a patch in size, and is addressed by one offset and not by axes.
+  // With a `locator`, the image is at least a patch in size.
   Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real,
-            const OffsetOf& offset_of = {});
+            const Locator& locator = {});
 
-  Halide::Expr start(int axis) const;
-  Halide::Expr offset() const { return start(0); }
+  Halide::Expr place(int i) const;  // What the locator gave, or without one the start on axis i.
   Halide::Expr weight(int axis, const Halide::Expr& slot) const;
   Halide::Expr fill_weight() const;
 

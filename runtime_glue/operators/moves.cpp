@@ -12,6 +12,9 @@ using Sources = std::vector<int32_t>;
 // Shorter runs are moved faster as lanes or through a table of columns.
 constexpr int64_t kLeastRunBytes = 5;
 
+// Up to here, a run is two moves that may overlap.
+constexpr int64_t kMostPairedBytes = 128;
+
 // A table of columns should stay in cache beside the rows.
 constexpr int64_t kMostColumns = 1 << 14;
 
@@ -70,6 +73,13 @@ void leave_axes_to_threads(Axes& axes, int64_t run_bytes) {
 std::optional<Step> copy_runs(Axes axes, int64_t element_bytes, halops_target target) {
   if (!axes[0].is_dense(element_bytes) || axes[0].extent * element_bytes < kLeastRunBytes) return {};
   axes[0] = in_bytes(axes[0], element_bytes);
+  if (const int64_t bytes = axes[0].extent; bytes <= kMostPairedBytes) {
+    int64_t move = 2;
+    while (2 * move < bytes) move *= 2;
+    axes[0].extent = move;
+    axes.insert(axes.begin() + 1, {2, {bytes - move, 0, bytes - move}});
+    return try_copy(tuned_kernel("copy_pairs", target, kAnyRow), axes, 1);
+  }
   leave_axes_to_threads(axes, axes[0].extent);
   return try_copy(tuned_kernel("copy_runs", target, kAnyRow), axes, 1);
 }

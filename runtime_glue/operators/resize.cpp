@@ -35,7 +35,8 @@ ResizeRule settle_rule(const halops_resize_options& options, const ResizeQuery& 
           options.nearest_rounding,
           dtype,
           antialias,
-          is_on(options.exclude_outside, as_pillow),
+          is_on(options.exclude_outside,
+                as_pillow || (like == HALOPS_LIKE_OPENCV && options.mode == HALOPS_RESIZE_AREA)),
           options.cubic_coeff_a.kind == HALOPS_NUMBER_UNSET ? default_a : real_value(options.cubic_coeff_a),
           std::any_of(axes.begin(), axes.end(), [](const ResizeAxis& axis) { return axis.step < 1; })};
 }

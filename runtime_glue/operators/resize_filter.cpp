@@ -20,6 +20,9 @@ constexpr int64_t kMostTapsForUint8 = 4096;
 constexpr double kMostPillowGain = 2;
 constexpr double kMostGain = 8;
 
+// In elements. A strip of many rows holds a whole window, however few rows the image has.
+constexpr int64_t kWidestStripWindow = 1 << 16;
+
 // A volume's z and y are filtered as one axis, which multiplies their taps.
 constexpr int64_t kMostProductTaps = 64;
 
@@ -69,11 +72,12 @@ class Planes {
     if (gain > kMostGain) return {};
     if (columns().taps + rows().taps >
         (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32)) {
+      if (auto step = by_channels(kDouble, target)) return step;
       return by_rows(kDouble, false, target);
     }
     // Clipping changes nothing where the first pass cannot overshoot.
     if (job_.clips && overshoots(columns())) return by_rows(true, target);
-    if (auto step = by_channels(target)) return step;
+    if (auto step = by_channels(kFloat, target)) return step;
     // Transposing costs the most, so it is done where there are fewer rows.
     const bool grows = output_rows_.extent > input_rows_.extent;
     if (auto step = by_rows(grows, target)) return step;
@@ -133,7 +137,8 @@ class Planes {
   std::optional<Step> by_rows(Arithmetic arithmetic, bool x_first, halops_target target) const {
     const int64_t input_bytes = element_bytes(job_.input_dtype);
     const int64_t output_bytes = element_bytes(job_.output_dtype);
-    if (!job_.input.x().is_dense(channels() * input_bytes) ||
+    if (columns().taps * channels() > kWidestStripWindow ||
+        !job_.input.x().is_dense(channels() * input_bytes) ||
         !job_.output.x().is_dense(channels() * output_bytes))
       return {};
     const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
@@ -157,16 +162,17 @@ class Planes {
     return finish(step, {output_row, output_rows_});
   }
 
-  std::optional<Step> by_channels(halops_target target) const {
+  std::optional<Step> by_channels(Arithmetic arithmetic, halops_target target) const {
     // Fewer channels fill wide vectors better as flat rows.
     constexpr int64_t kLeastChannels = 8;
-    const Kernel* kernel = tuned_kernel(with_types("resize_channels_", job_), target, 4 * channels());
+    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] + "_channels_";
+    const Kernel* kernel = tuned_kernel(with_types(name, job_), target, 4 * channels());
     if (kernel == nullptr || channels() < kLeastChannels) return {};
     Step step(*kernel, carried_.outer);
     step.view(kInput, element_type(job_.input_dtype),
               {carried_.inner.of(kInput), job_.input.x(), input_rows_});
-    add_taps(step, columns(), kFloat, false, job_.input_dtype);
-    add_taps(step, rows(), kFloat, true, job_.input_dtype);
+    add_taps(step, columns(), arithmetic, false, job_.input_dtype);
+    add_taps(step, rows(), arithmetic, true, job_.input_dtype);
     return finish(step, {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
   }
 

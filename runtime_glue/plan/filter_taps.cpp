@@ -8,8 +8,9 @@
 namespace halops::tables {
 namespace {
 
-int64_t whole_below(double value) { return static_cast<int64_t>(std::floor(value)); }
-int64_t whole_above(double value) { return static_cast<int64_t>(std::ceil(value)); }
+constexpr double kMargin = 1e-6;  // For a tap that snaps onto the edge of a box.
+
+int64_t whole_above(double value) { return -whole_below(-value); }
 
 // Adds the taps of one output after another, and deals with those outside the axis.
 class TapWriter {
@@ -20,7 +21,7 @@ class TapWriter {
         kernel_(filter_kernel(rule.mode)),
         stretch_(rule.antialias || rule.mode == HALOPS_RESIZE_AREA ? std::max(axis.step, 1.0) : 1),
         support_(kernel_.radius * stretch_),
-        builder_(outputs.size(), std::min(whole_above(2 * support_), axis.input_extent)) {
+        builder_(outputs.size(), most_taps()) {
     for (int64_t i = outputs.begin; i < outputs.end; ++i) {
       const double position = rule.mode == HALOPS_RESIZE_AREA ? add_area(i) : add_filter(i);
       builder_.finish_output(clamped(whole_below(position + 0.5)));
@@ -30,6 +31,17 @@ class TapWriter {
   TapTable table() && { return std::move(builder_).build(); }
 
  private:
+  // Beyond the filter's width, rounding at either end and a widened window may each add one. PyTorch's area
+  // goes by the extents alone.
+  int64_t most_taps() const {
+    const double width =
+        std::max(2 * support_ * (1 + kMargin),
+                 rule_.mode == HALOPS_RESIZE_AREA
+                     ? static_cast<double>(axis_.input_extent) / static_cast<double>(axis_.output_extent)
+                     : 0);
+    return std::min(whole_below(std::min(width, 0x1p32)) + 3, axis_.input_extent);
+  }
+
   int64_t clamped(int64_t source) const { return std::clamp<int64_t>(source, 0, axis_.input_extent - 1); }
 
   void add(int64_t source, double weight) {
@@ -44,7 +56,7 @@ class TapWriter {
         rule_.like == HALOPS_LIKE_TENSORFLOW && rule_.mode == HALOPS_RESIZE_CUBIC && !rule_.antialias;
     const double position =
         tabulated ? tensorflow_cubic_position(i) : snapped(axis_.position(rule_.coordinates, i));
-    constexpr double kMargin = 1e-6;  // For a tap that snaps onto the edge of a box.
+
     const double reach = kernel_.has_jump ? support_ * (1 + kMargin) : support_;
     for (int64_t j = whole_above(position - reach); static_cast<double>(j) <= position + reach; ++j) {
       const double t = (static_cast<double>(j) - position) / stretch_;

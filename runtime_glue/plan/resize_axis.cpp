@@ -1,13 +1,6 @@
 #include "plan/resize_axis.h"
 
-#include <cmath>
-
 namespace halops::tables {
-
-double snapped(double position) {
-  const double nearest_half = std::floor(2 * position + 0.5) / 2;
-  return std::fabs(position - nearest_half) <= 1e-9 ? nearest_half : position;
-}
 
 double ResizeAxis::position(halops_coordinates coordinates, int64_t i) const {
   const auto n = static_cast<double>(input_extent);

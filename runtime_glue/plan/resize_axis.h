@@ -2,6 +2,7 @@
 #ifndef HALOPS_PLAN_RESIZE_AXIS_H
 #define HALOPS_PLAN_RESIZE_AXIS_H
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -41,8 +42,18 @@ struct ResizeAxis {
   IndexRange inside(halops_coordinates coordinates) const;
 };
 
+// The floor of a value within the range of int64. On baseline x86, std::floor is a call.
+inline int64_t whole_below(double value) {
+  const auto whole = static_cast<int64_t>(value);
+  return whole - static_cast<int64_t>(static_cast<double>(whole) > value);
+}
+
 // Rounds to a multiple of 1/2 that is within rounding error.
-double snapped(double position);
+inline double snapped(double position) {
+  if (!(std::fabs(position) < 0x1p52)) return position;
+  const double nearest_half = static_cast<double>(whole_below(2 * position + 0.5)) / 2;
+  return std::fabs(position - nearest_half) <= 1e-9 ? nearest_half : position;
+}
 
 std::vector<int32_t> nearest_sources(const ResizeAxis& axis, const ResizeRule& rule, IndexRange outputs);
 

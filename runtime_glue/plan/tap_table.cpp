@@ -4,28 +4,9 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace halops::tables {
-namespace {
-
-// Gives each output `taps` entries, in place and so last first. Those of output i begin at start_of(i).
-template <typename Start>
-void spread(TapTable& table, int64_t outputs, int64_t taps, Start start_of) {
-  table.taps = taps;
-  table.sources.resize(outputs * taps);
-  table.weights.resize(outputs * taps);
-  for (int64_t i = outputs - 1; i >= 0; --i) {
-    const int64_t start = start_of(i);
-    const int64_t count = start_of(i + 1) - start;
-    for (int64_t k = taps - 1; k >= 0; --k) {
-      const int64_t from = start + std::min(k, count - 1);
-      table.sources[i * taps + k] = table.sources[from];
-      table.weights[i * taps + k] = k < count ? table.weights[from] : 0;
-    }
-  }
-}
-
-}  // namespace
 
 TapTable TapTable::identity(int64_t extent) {
   TapTable table{1, std::vector<int32_t>(extent), std::vector<double>(extent, 1.0)};
@@ -68,7 +49,17 @@ Envelope TapTable::envelope() const {
 
 void TapTable::add_spare_tap() {
   const int64_t count = outputs();
-  spread(*this, count, taps + 1, [step = taps](int64_t i) { return i * step; });
+  sources.resize(count * (taps + 1));
+  weights.resize(count * (taps + 1));
+  // In place, and so last first.
+  for (int64_t i = count - 1; i >= 0; --i) {
+    for (int64_t k = taps; k >= 0; --k) {
+      const int64_t from = i * taps + std::min(k, taps - 1);
+      sources[i * (taps + 1) + k] = sources[from];
+      weights[i * (taps + 1) + k] = k < taps ? weights[from] : 0;
+    }
+  }
+  ++taps;
 }
 
 void TapTable::share_with_spare_taps() {
@@ -80,45 +71,39 @@ void TapTable::share_with_spare_taps() {
   }
 }
 
-TapTableBuilder::TapTableBuilder(int64_t outputs, int64_t expected_taps) {
-  packed_.sources.reserve(outputs * expected_taps);
-  packed_.weights.reserve(outputs * expected_taps);
-  starts_.reserve(outputs + 1);
-  starts_.push_back(0);
-}
-
-void TapTableBuilder::add(int64_t source, double weight) {
-  if (weight == 0) return;
-  if (static_cast<int64_t>(packed_.sources.size()) > starts_.back() && packed_.sources.back() == source) {
-    packed_.weights.back() += weight;
-  } else {
-    packed_.sources.push_back(static_cast<int32_t>(source));
-    packed_.weights.push_back(weight);
-  }
+TapTableBuilder::TapTableBuilder(int64_t outputs, int64_t most_taps)
+    : table_{most_taps, std::vector<int32_t>(outputs * most_taps), std::vector<double>(outputs * most_taps)} {
 }
 
 void TapTableBuilder::finish_output(int64_t fallback) {
-  std::vector<double>& weights = packed_.weights;
-  const int64_t start = starts_.back();
-  const double total = std::accumulate(weights.begin() + start, weights.end(), 0.0);
+  double* const weights = table_.weights.data();
+  const double total = std::accumulate(weights + start_, weights + end_, 0.0);
   if (total == 0) {
-    packed_.sources.resize(start);
-    weights.resize(start);
+    std::fill(weights + start_, weights + std::exchange(end_, start_), 0);
     add(fallback, 1);
   } else if (total != 1) {
-    std::for_each(weights.begin() + start, weights.end(), [&](double& weight) { weight /= total; });
+    for (int64_t k = start_; k < end_; ++k) weights[k] /= total;
   }
-  const auto add_magnitude = [](double sum, double weight) { return sum + std::fabs(weight); };
-  packed_.gain =
-      std::max(packed_.gain, std::accumulate(weights.begin() + start, weights.end(), 0.0, add_magnitude));
-  starts_.push_back(static_cast<int64_t>(weights.size()));
-  packed_.taps = std::max(packed_.taps, starts_.back() - start);
+  double gain = 0;
+  for (int64_t k = start_; k < end_; ++k) gain += std::fabs(weights[k]);
+  table_.gain = std::max(table_.gain, gain);
+  taps_ = std::max(taps_, end_ - start_);
+  start_ += table_.taps;
+  for (; end_ < start_; ++end_) table_.sources[end_] = table_.sources[end_ - 1];
 }
 
 TapTable TapTableBuilder::build() && {
-  spread(packed_, static_cast<int64_t>(starts_.size()) - 1, packed_.taps,
-         [this](int64_t i) { return starts_[i]; });
-  return std::move(packed_);
+  const int64_t count = table_.outputs();
+  const int64_t room = std::exchange(table_.taps, taps_);
+  for (int64_t i = 1; i < count && taps_ < room; ++i) {
+    for (int64_t k = 0; k < taps_; ++k) {
+      table_.sources[i * taps_ + k] = table_.sources[i * room + k];
+      table_.weights[i * taps_ + k] = table_.weights[i * room + k];
+    }
+  }
+  table_.sources.resize(count * taps_);
+  table_.weights.resize(count * taps_);
+  return std::move(table_);
 }
 
 }  // namespace halops::tables

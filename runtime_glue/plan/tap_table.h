@@ -39,18 +39,26 @@ struct TapTable {
 // Builds a table from one output after another.
 class TapTableBuilder {
  public:
-  TapTableBuilder(int64_t outputs, int64_t expected_taps);
+  // No output may have more than `most_taps`.
+  TapTableBuilder(int64_t outputs, int64_t most_taps);
 
   // Skips a weight of zero, and adds to the previous tap if that has the same source.
-  void add(int64_t source, double weight);
+  void add(int64_t source, double weight) {
+    if (weight == 0) return;
+    if (end_ == start_ || table_.sources[end_ - 1] != source)
+      table_.sources[end_++] = static_cast<int32_t>(source);
+    table_.weights[end_ - 1] += weight;
+  }
+
   // Scales the output's weights to sum to 1. With no tap, or weights that cancel, it reads `fallback`.
   void finish_output(int64_t fallback);
 
   TapTable build() &&;
 
  private:
-  TapTable packed_;  // Without spare entries.
-  std::vector<int64_t> starts_;
+  TapTable table_;               // With room for the most taps.
+  int64_t start_ = 0, end_ = 0;  // Of this output's entries.
+  int64_t taps_ = 1;
 };
 
 }  // namespace halops::tables

@@ -115,7 +115,7 @@ const Attributes& attributes_of<halops_resize_options>() {
         {"trilinear", HALOPS_RESIZE_LINEAR},
         {"bicubic", HALOPS_RESIZE_CUBIC}}},
       {HALOPS_FIELD(like, kChoice),
-       "the framework whose defaults and arithmetic to follow [onnx]",
+       "the framework whose defaults and arithmetic to follow; pillow is Pillow up to 12 [onnx]",
        {{"onnx", HALOPS_LIKE_ONNX},
         {"pytorch", HALOPS_LIKE_PYTORCH},
         {"tensorflow", HALOPS_LIKE_TENSORFLOW},

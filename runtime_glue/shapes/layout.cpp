@@ -87,8 +87,8 @@ Spatial<int64_t> Layout::sizes(const halops_ints& list, halops_shape& shape) con
 }
 
 void Layout::refuse_count(const char* list, int count, int per_axis) const {
-  refuse(list, " has ", count, " entries, expected ", per_axis * spatial_rank_,
-         " for the spatial axes of layout ", name_,
+  refuse(list, count == 0 ? " is missing" : " has " + std::to_string(count) + " entries", ", expected ",
+         per_axis * spatial_rank_, " for the spatial axes of layout ", name_,
          rank() == spatial_rank_ ? "" : ", or " + std::to_string(per_axis * rank()) + " for all", hint());
 }
 

@@ -5,6 +5,7 @@
 namespace halops::schedules {
 
 using namespace Halide;
+using namespace algorithms;
 
 Expr extent_of(const Func& output, const Var& axis) {
   const std::vector<Var> axes = output.args();
@@ -26,13 +27,22 @@ void run_as_tasks(Stage stage, const std::vector<Var>& loops) {
   stage.parallel(task).never_partition({task});
 }
 
-void run_as_tasks(const Stage& stage, const std::vector<Var>& loops, const Expr& iteration_bytes) {
+void run_rows_as_tasks(Func output, const Expr& row_bytes) {
   constexpr int kTaskBytes = 32 * 1024;
-  const Var iteration("iteration");
-  run_as_tasks(stage, loops);
-  Stage(stage)
-      .split(task, task, iteration, max(kTaskBytes / max(iteration_bytes, 1), 1), TailStrategy::GuardWithIf)
-      .serial(iteration);
+  std::vector<VarOrRVar> loops;
+  std::vector<Var> outer;
+  Expr wanted = kTaskBytes / max(row_bytes, 1);
+  // Within a task the loops stay nested, so that no row costs a division.
+  for (const Var& axis : {y, z, n}) {
+    const Expr extent = max(extent_of(output, axis), 1);
+    outer.emplace_back(axis.name() + "_tasks");
+    output.split(axis, outer.back(), axis, clamp(wanted, 1, extent), TailStrategy::GuardWithIf)
+        .never_partition({axis});
+    loops.emplace_back(axis);
+    wanted /= extent;
+  }
+  loops.insert(loops.end(), outer.begin(), outer.end());
+  run_as_tasks(output.reorder(loops), outer);
 }
 
 void run_rows_in_parallel(Func output) {

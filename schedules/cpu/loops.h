@@ -25,9 +25,8 @@ Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, i
 // Fuses neighbouring loops, innermost first, into `task`, and runs it on threads.
 void run_as_tasks(Halide::Stage stage, const std::vector<Halide::Var>& loops);
 
-// The same with several iterations to a task, where one would move few bytes.
-void run_as_tasks(const Halide::Stage& stage, const std::vector<Halide::Var>& loops,
-                  const Halide::Expr& iteration_bytes);
+// Runs the loops y, z and n on threads, with several rows to a task where one would move few bytes.
+void run_rows_as_tasks(Halide::Func output, const Halide::Expr& row_bytes);
 
 // For a general kernel, whose outer loops are nested and not fused, since a fused index could pass 2^31.
 // The outermost loop with several iterations gets the threads.

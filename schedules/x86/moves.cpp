@@ -11,6 +11,10 @@ using namespace algorithms;
 
 namespace {
 
+// Vectors to an iteration of a loop that only moves them.
+constexpr int kUnrolled = 4;
+constexpr int kWidestPairedMove = 64;
+
 Expr row_bytes(const Func& output) {
   return min(extent_of(output, c) * extent_of(output, x), 1 << 20) * output.type().bytes();
 }
@@ -19,18 +23,26 @@ Expr row_bytes(const Func& output) {
 
 void move_runs(Func output, int vector_bytes) {
   const int element_bytes = output.type().bytes();
-  run_as_tasks(output, {y, z, n}, row_bytes(output));
+  run_rows_as_tasks(output, row_bytes(output));
   // A run takes the widest moves that fit in it, and the last one overlaps the one before.
-  for (int bytes = vector_bytes; bytes >= std::max(4, element_bytes); bytes /= 2) {
+  for (int bytes = kUnrolled * vector_bytes; bytes >= std::max(4, element_bytes); bytes /= 2) {
     const int lanes = bytes / element_bytes;
-    output.specialize(extent_of(output, c) >= lanes).vectorize(c, lanes).never_partition({c});
+    output.specialize(extent_of(output, c) >= lanes).vectorize(c, lanes).never_partition({c, x});
   }
   output.specialize_fail("runs are too short");
 }
 
+void move_pairs(Func output) {
+  run_rows_as_tasks(output, row_bytes(output));
+  output.bound(x, 0, 2).unroll(x);
+  for (int bytes = 2; bytes <= kWidestPairedMove; bytes *= 2)
+    output.specialize(extent_of(output, c) == bytes).vectorize(c);
+  output.specialize_fail("expected a power of two");
+}
+
 void move_lanes(Func output, const OutputImageParam& packed, int vector_bytes) {
-  run_as_tasks(output, {y, z, n}, row_bytes(output));
-  output.vectorize(x, vector_bytes / output.type().bytes()).never_partition({x});
+  run_rows_as_tasks(output, row_bytes(output));
+  output.vectorize(x, vector_bytes / output.type().bytes());
   // With a constant count, Halide turns the strided accesses of all lanes into dense ones and shuffles.
   for (int lanes = 2; lanes <= 4; ++lanes) {
     output.specialize(extent_of(output, c) == lanes && packed.dim(1).stride() == lanes).unroll(c);
@@ -39,24 +51,31 @@ void move_lanes(Func output, const OutputImageParam& packed, int vector_bytes) {
 }
 
 void gather_columns(Func output, int vector_bytes) {
-  run_as_tasks(output, {y, z, n}, row_bytes(output));
+  run_rows_as_tasks(output, row_bytes(output));
   // Lanes are loaded one by one, and filling more than 128 bits costs shuffles that save no time.
   output.vectorize(x, std::min(vector_bytes, 16) / output.type().bytes()).never_partition({x});
 }
 
-void pad_rows(const PaddedRows& stages, int vector_bytes) {
+void pad_rows(const PaddedRows& stages, const Expr& is_constant, int vector_bytes) {
   for (Func source : stages.sources) source.compute_root();
 
   Func inside = stages.inside;
-  constexpr int kStripRows = 32;
+  const Expr width = extent_of(inside, x);
+  // A strip stays in the L1 cache until its borders are written.
+  const Expr strip_rows = clamp(24 * 1024 / inside.type().bytes() / width, 4, 128);
   for (Func part : {stages.before, inside, stages.after}) {
-    part.split(y, yo, yi, kStripRows, TailStrategy::GuardWithIf);
+    part.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf).never_partition_all();
     run_as_tasks(part, {yo, z, n});
   }
-  inside.vectorize(x, vector_bytes / inside.type().bytes()).never_partition({x});
-  // Row by row, so that each cache line of the output is written while it is at hand.
-  inside.compute_with(stages.before, yi);
-  Func(stages.after).compute_with(inside, yi);
+  // Borders are thin, so they run down the strip.
+  for (Func border : {stages.before, stages.after}) border.reorder(yi, x);
+  Func(stages.before).compute_with(inside, task);
+  Func(stages.after).compute_with(stages.before, task);
+
+  const int lanes = vector_bytes / inside.type().bytes();
+  Stage wide = inside.specialize(width >= kUnrolled * lanes);
+  wide.vectorize(x, kUnrolled * lanes).never_partition_all().specialize(is_constant);
+  inside.vectorize(x, lanes).never_partition_all();
 }
 
 }  // namespace halops::schedules::x86

@@ -11,6 +11,10 @@ namespace halops::schedules::x86 {
 // c is a dense run of at least 4 bytes.
 void move_runs(Halide::Func output, int vector_bytes);
 
+// c is a dense run of 2, 4 and so on to 64 bytes, and x is 2: a short run as two moves that overlap, with no
+// loop.
+void move_pairs(Halide::Func output);
+
 // c is 2 to 4 lanes, which lie side by side in `packed`: the output or the input. x is at least a vector.
 void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, int vector_bytes);
 
@@ -18,7 +22,7 @@ void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, int
 void gather_columns(Halide::Func output, int vector_bytes);
 
 // The middle of a row is at least a vector.
-void pad_rows(const algorithms::PaddedRows& stages, int vector_bytes);
+void pad_rows(const algorithms::PaddedRows& stages, const Halide::Expr& is_constant, int vector_bytes);
 
 }  // namespace halops::schedules::x86
 

@@ -19,14 +19,14 @@ constexpr int kTileColumns = 256;
 constexpr int kPanelColumns = 4096;
 
 Expr vectors_to_tile(const Spacing& columns, int lanes) {
-  return max(columns.outputs_for(kTileColumns, kTileColumns) / lanes, 1);
+  return max(columns.outputs_for(kTileColumns, max(kTileColumns, columns.window)) / lanes, 1);
 }
 
 }  // namespace
 
 void resize_y_first(Pass down, FilteredRows across, Func output) {
   const int lanes = std::max(across.shape.lanes, 16 / output.type().bytes());
-  const Expr panels = (across.blocks.row_width - 1) / kPanelColumns + 1;
+  const Expr panels = (across.blocks.row_width - 1) / max(kPanelColumns, 4 * across.spacing.window) + 1;
   const Expr panel_vectors = (extent_of(output, x) - 1) / panels / lanes + 1;
   output.split(y, strip, yi, across.shape.rows, TailStrategy::GuardWithIf)
       .split(x, block, lane, lanes, TailStrategy::GuardWithIf)
@@ -44,6 +44,8 @@ void resize_y_first(Pass down, FilteredRows across, Func output) {
   blocks.compute_at(output, task)
       .bound(lane, 0, across.blocks.width)
       .bound_extent(y, across.shape.rows)
+      .bound_storage(y, across.shape.rows + 1)  // Or the blocks of a row would all share a set of the cache.
+
       .reorder(lane, block, y)
       .vectorize(lane)
       .never_partition_all();
@@ -60,7 +62,8 @@ void resize_x_first(FilteredRows across, Pass down, Func output, const Spacing& 
   output
       .split(y, yo, yi, even_tile(extent_of(output, y), rows.outputs_for(tile_rows, 4096)),
              TailStrategy::GuardWithIf)
-      .split(x, xo, xi, even_tile(extent_of(output, x), kTileWidth, group), TailStrategy::ShiftInwards)
+      .split(x, xo, xi, even_tile(extent_of(output, x), max(kTileWidth, across.spacing.window), group),
+             TailStrategy::ShiftInwards)
       .split(xi, block, lane, group, TailStrategy::ShiftInwards)
       .reorder(lane, block, yi, xo, yo)
       .vectorize(lane)
@@ -86,9 +89,19 @@ void resize_channels(Pass down, Func between, Pass across, Func output, const Sp
       .split(y, yo, yi, 4, TailStrategy::GuardWithIf);
   run_as_tasks(output, {yo, n});
   between.compute_at(output, xo).align_storage(c, lanes);
+  const auto in_groups_of = [&](Stage stage, int vectors) {
+    stage.split(c, co, ci, vectors * lanes, TailStrategy::ShiftInwards)
+        .split(ci, block, lane, lanes)
+        .vectorize(lane)
+        .unroll(block)
+        .never_partition_all();
+  };
   for (auto [pass, result] : {std::pair{down, between}, std::pair{across, output}}) {
-    result.split(c, co, ci, lanes, TailStrategy::ShiftInwards).vectorize(ci).never_partition_all();
-    sum_in_registers(pass, LoopLevel(result, co), c, lanes);
+    Stage many = result.specialize(extent_of(output, c) >= kVectorsToBlock * lanes);
+    in_groups_of(many, kVectorsToBlock);
+    for (const int taps : cpu::kUnrolledTaps) many.specialize(pass.tap_count == taps);
+    in_groups_of(result, 1);
+    sum_in_registers(pass, LoopLevel(result, block), c, lanes);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "schedules/x86/sample.h"
 
+#include "halops/options.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::x86 {
@@ -36,7 +37,8 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
         .vectorize(x, lanes, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
-  stages.footprint.specialize(source.reflects);
+  for (const int mode : {HALOPS_PADDING_ZEROS, HALOPS_PADDING_REFLECTION})
+    stages.footprint.specialize(source.padding_mode == mode);
 
   const Expr coordinate_stride = source.grid.dim(0).stride();
   const Expr x_stride = source.grid.dim(1).stride();
@@ -72,10 +74,15 @@ void sample_channels(SampleStages stages, const SampleSource& source, int channe
   }
 }
 
-void affine_grid(Func output, int vector_bytes) {
+void affine_grid(AffineGrid stages, int vector_bytes) {
+  const int lanes = vector_bytes / 4;
+  Func output = stages.grid;
   const OutputImageParam grid = output.output_buffer();
-  run_as_tasks(output, {y, z, n}, extent_of(output, x) * 8);
-  output.vectorize(x, vector_bytes / 4, TailStrategy::ShiftInwards).never_partition_all();
+  output.split(y, yo, yi, 64, TailStrategy::GuardWithIf)
+      .vectorize(x, lanes, TailStrategy::ShiftInwards)
+      .never_partition({yi});
+  run_as_tasks(output, {yo, z, n});
+  stages.along_x.compute_at(output, task).reorder_storage(x, c).reorder(x, c).vectorize(x, lanes);
   output.specialize(grid.dim(1).stride() == 1).reorder(x, c);
   for (const int rank : {2, 3}) {
     output

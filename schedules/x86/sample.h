@@ -11,7 +11,7 @@ namespace halops::schedules::x86 {
 struct SampleSource {
   Halide::Expr is_affine;
   Halide::OutputImageParam grid;
-  Halide::Expr reflects;
+  Halide::Expr padding_mode;
 };
 
 // The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.
@@ -23,7 +23,7 @@ void sample_channels(algorithms::SampleStages stages, const SampleSource& source
                      int vector_bytes);
 
 // Coordinates are interleaved or in planes.
-void affine_grid(Halide::Func output, int vector_bytes);
+void affine_grid(algorithms::AffineGrid stages, int vector_bytes);
 
 }  // namespace halops::schedules::x86
 

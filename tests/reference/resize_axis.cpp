@@ -221,7 +221,8 @@ ResizeRules::ResizeRules(const halops_resize_options& options)
       antialias(switched(options.antialias, like == HALOPS_LIKE_PILLOW)) {
   const bool as_pillow = like == HALOPS_LIKE_PILLOW || (like == HALOPS_LIKE_PYTORCH && antialias) ||
                          (like == HALOPS_LIKE_TENSORFLOW && coordinates == HALOPS_HALF_PIXEL);
-  exclude_outside = switched(options.exclude_outside, as_pillow);
+  exclude_outside = switched(options.exclude_outside,
+                             as_pillow || (like == HALOPS_LIKE_OPENCV && options.mode == HALOPS_RESIZE_AREA));
   cubic_coeff_a = value_or(options.cubic_coeff_a, as_pillow ? -0.5 : -0.75);
 }
 

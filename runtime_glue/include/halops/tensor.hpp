@@ -110,10 +110,13 @@ struct View : halops_tensor {
 class Tensor : public View {
  public:
   Tensor(halops_dtype type, const Shape& extents) : View(nullptr, type, extents) {
-    static constexpr std::align_val_t kCacheLine{64};
-    storage_.reset(::operator new(byte_count(), kCacheLine),
-                   [](void* block) { ::operator delete(block, kCacheLine); });
+    // Aligned by hand: glibc cannot reuse a large aligned block at once, so each result would fault in new
+    // pages.
+    constexpr size_t kCacheLine = 64;
+    size_t space = byte_count() + kCacheLine;
+    storage_.reset(::operator new(space), [](void* block) { ::operator delete(block); });
     data = storage_.get();
+    std::align(kCacheLine, byte_count(), data, space);
   }
 
  private:
