@@ -11,8 +11,9 @@ function(halops_isa name serves vector_bytes)
   set_property(GLOBAL PROPERTY HALOPS_ISA_${name} ${serves} ${vector_bytes} ${halide_target})
 endfunction()
 
-# halops_variant(NAME GENERAL|TUNED <generator program> <generator> [parameter=value...])
-# A general variant is built once, for the baseline and with 64-bit indices; a tuned one for each ISA.
+# halops_variant(NAME GENERAL|TUNED|<an ISA> <generator program> <generator> [parameter=value...])
+# A general variant is built once, for the baseline and with 64-bit indices; a tuned one for each ISA, or
+# for the one that it names.
 function(halops_variant name kind)
   set_property(GLOBAL APPEND PROPERTY HALOPS_${kind}_VARIANTS ${name})
   set_property(GLOBAL PROPERTY HALOPS_VARIANT_${name} ${ARGN})

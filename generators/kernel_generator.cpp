@@ -23,7 +23,7 @@ Expr after_prefetch(const ImageParam& buffer, const std::vector<Expr>& index, co
   for (int i = 0; i < buffer.dimensions(); ++i) offset += index[i] * buffer.dim(i).stride();
   const Expr base = Internal::Variable::make(Handle(), buffer.name(), buffer.parameter());
   const Expr prefetch = Call::make(buffer.type(), Call::prefetch, {base, offset, 1, 1}, Call::Intrinsic);
-  return value + cast(value.type(), prefetch);  // It evaluates to 0.
+  return value - cast(value.type(), prefetch);  // It evaluates to 0, and even -0 less 0 is -0.
 }
 
 Expr first_element(const ImageParam& buffer) { return buffer(std::vector<Expr>(buffer.dimensions(), 0)); }

@@ -26,6 +26,10 @@ Halide::Expr index_into(const Halide::Expr& entry, const Halide::Expr& extent);
 Halide::Expr after_prefetch(const Halide::ImageParam& buffer, const std::vector<Halide::Expr>& index,
                             const Halide::Expr& value);
 
+// How far ahead to ask, in a loop over taps. One load that visits many rows in turn hides them from the CPU's
+// own prefetcher.
+constexpr int kPrefetchBytes = 512;
+
 // Element 0 of every dimension.
 Halide::Expr first_element(const Halide::ImageParam& buffer);
 

@@ -145,8 +145,11 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
     const Expr outside = select(skips_outside, cast(input.type(), Expr(lowest_finite(input.type()))),
                                 comparable(cast(bits_type(), pad_bits)));
     const RowRun run{run_rows, run_step, input.dim(1).extent(), outside};
-    const RunningMaximum maximum =
-        dilate_rows(lambda(x, y, n, comparable(input(index_into(x, width), y, n))), run);
+
+    Expr pixel = comparable(input(index_into(x, width), y, n));
+    for (int line = 0; line < group * input.type().bytes(); line += 64)
+      pixel = after_prefetch(input, {x + (kPrefetchBytes + line) / input.type().bytes(), y, n}, pixel);
+    const RunningMaximum maximum = dilate_rows(lambda(x, y, n, pixel), run);
 
     Func rows("rows");
     rows(x, y, n) = undef(input.type());

@@ -90,6 +90,27 @@ struct Gather : KernelGenerator<Gather> {
   }
 };
 
+// Gather's columns form, for bytes that come from a few places at a time.
+struct ShuffleBytes : KernelGenerator<ShuffleBytes> {
+  Input<Buffer<uint8_t, 4>> input{"input"};
+  Input<Buffer<int32_t, 2>> offsets{"offsets"};  // Of a tables::ByteShuffle.
+  Input<Buffer<uint8_t, 1>> masks{"masks"};
+  Input<Buffer<int32_t, 1>> rows{"rows"};
+  Input<Buffer<int32_t, 1>> planes{"planes"};
+  Output<Buffer<uint8_t, 4>> output{"output"};
+
+  void generate() {
+    Func shuffled("shuffled");
+    shuffled.define_extern("halops_shuffle_bytes_step", {input, offsets, masks, rows, planes}, UInt(8),
+                           {x, y, z, n}, NameMangling::C);
+    output = shuffled;
+    has_dense_rows(input);
+    has_dense_rows(output);
+    // The step works on several rows at once, so it gets more of them.
+    schedules::run_rows_as_tasks(output, output.dim(0).extent() / 4);
+  }
+};
+
 struct Pad : KernelGenerator<Pad> {
   Input<Buffer<void, HALOPS_MAX_RANK + 1>> input{"input"};
   Input<Buffer<void, 1>> value{"value"};
@@ -147,5 +168,6 @@ struct PadRows : KernelGenerator<PadRows> {
 
 HALIDE_REGISTER_GENERATOR(halops::generators::Copy, copy)
 HALIDE_REGISTER_GENERATOR(halops::generators::Gather, gather)
+HALIDE_REGISTER_GENERATOR(halops::generators::ShuffleBytes, shuffle_bytes)
 HALIDE_REGISTER_GENERATOR(halops::generators::Pad, pad)
 HALIDE_REGISTER_GENERATOR(halops::generators::PadRows, pad_rows)

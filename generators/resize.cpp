@@ -45,9 +45,15 @@ struct TapInputs {
     return {line(low), line(high)};
   }
 
-  // The last strip of rows may pass the last output, and then repeats it.
-  Taps bounded_taps(const Expr& inputs, bool in_strips = false) {
-    return bounded(taps(in_strips ? min(x, outputs() - 1) : index_into(x, outputs())), envelope(x, inputs));
+  Taps bounded_taps(const Expr& inputs) {
+    return bounded(taps(index_into(x, outputs())), envelope(x, inputs));
+  }
+
+  // The last strip of rows may pass the last output.
+  Taps strip_taps(const Expr& inputs) {
+    Taps result = bounded(taps(min(x, outputs() - 1)), envelope(x, inputs));
+    result.outputs = outputs();
+    return result;
   }
 
   // Tells bounds inference which inputs a range of outputs reads, so that a tile needs only a tile.
@@ -98,6 +104,11 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   Expr width() const { return input.dim(0).extent(); }
   Expr height() const { return input.dim(1).extent(); }
 
+  Expr load(const Expr& row, int prefetch_bytes) {
+    return after_prefetch(input, {x + prefetch_bytes / input.type().bytes(), row, n},
+                          input(index_into(x, width()), row, n));
+  }
+
   // The taps of each element of a row, with their sources as places among the blocks.
   Taps element_taps(const Blocks& blocks) {
     Func pixel("pixel");
@@ -124,18 +135,19 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
 
   void generate() {
     has_dense_rows(input);
-    const Taps y_taps = along_y.bounded_taps(height(), !x_first);
+    const Taps y_taps = x_first ? along_y.bounded_taps(height()) : along_y.strip_taps(height());
     const auto [first, second] =
         two_passes(along_x.weights.type(), output.type(), x_first ? Expr(clips) : Expr());
     if (x_first) {
       // The last strip may pass the last row.
-      const Func image = lambda(x, y, n, input(index_into(x, width()), clamp(y, 0, height() - 1), n));
+      const Expr row = clamp(y, 0, height() - 1);
+      const Func image = lambda(x, y, n, load(row, kPrefetchBytes / 4));
       const FilteredRows across = filter_rows(image, 1, first, first.finish);
       const Pass down = filter(converted(across.rows.func, second.load), y, y_taps, second.start);
       output = converted(down.sum, second.finish);
       schedules::x86::resize_x_first(across, down, output, along_y.spacing(), vector_bytes);
     } else {
-      const Func image = lambda(x, y, n, input(index_into(x, width()), y, n));
+      const Func image = lambda(x, y, n, load(y, kPrefetchBytes));
       const Pass down = filter(converted(image, first.load), y, y_taps, first.start);
       const FilteredRows across =
           filter_rows(converted(down.sum, first.finish), schedules::x86::kVectorsToBlock, second, unchanged);

@@ -86,19 +86,21 @@ struct Sample : KernelGenerator<Sample> {
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, first_element(fill), output.type());
     has_any_strides(output);
-    schedules::cpu::sample({positions, footprint.func, patch, output});
+    schedules::cpu::sample({positions, footprint.func, patch, output}, picks ? Expr() : Expr(mode));
   }
 };
 
 // One mode and rank, on an image that is addressed by a single offset.
 struct SampleTuned : KernelGenerator<SampleTuned> {
-  enum Form { kPlanes, kRgb, kRgba, kChannels };
+  enum Form { kPlanes, kRgb, kRgba, kChannels, kStrided };
   GeneratorParam<Form> form{
-      "form", kPlanes, {{"planes", kPlanes}, {"rgb", kRgb}, {"rgba", kRgba}, {"channels", kChannels}}};
+      "form",
+      kPlanes,
+      {{"planes", kPlanes}, {"rgb", kRgb}, {"rgba", kRgba}, {"channels", kChannels}, {"strided", kStrided}}};
   GeneratorParam<int> mode{"mode", HALOPS_SAMPLE_LINEAR};
   GeneratorParam<int> rank{"rank", 2};
 
-  // Over (offset, plane, n). Only the planes form has more than one plane.
+  // Over (offset, plane, n). Only the planes and strided forms have more than one plane.
   Input<Buffer<void, 3>> input{"input"};
   Input<int32_t[3]> extents{"extents"};
   Input<int32_t[3]> strides{"strides"};
@@ -107,9 +109,10 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Output<Buffer<void, 5>> output{"output"};
 
   // Of a pixel, or 0 if only the run knows.
-  int channels() const { return std::array{1, 3, 4, 0}[form]; }
+  int channels() const { return std::array{1, 3, 4, 0, 1}[form]; }
+  bool has_planes() const { return channels() == 1; }
 
-  Expr pixel_stride() const { return form == kChannels ? Expr(strides[0]) : channels(); }
+  Expr pixel_stride() const { return form == kChannels || form == kStrided ? Expr(strides[0]) : channels(); }
 
   int slots() const { return mode == HALOPS_SAMPLE_NEAREST ? 1 : mode == HALOPS_SAMPLE_LINEAR ? 2 : 4; }
 
@@ -174,20 +177,20 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
                               [&](const PerAxis& starts) { return locate(starts); });
     const bool picks = mode == HALOPS_SAMPLE_NEAREST;
-    const bool by_words = !picks && (form == kPlanes || (form != kChannels && input.type() == UInt(8)));
+    const bool by_words = !picks && (form == kPlanes || (channels() > 1 && input.type() == UInt(8)));
     Func words("words");
-    const Func patch = by_words          ? patch_of_words(footprint, words)
-                       : form == kPlanes ? lambda_of_patch(load(footprint, px, c))
-                                         : lambda_of_patch(load(footprint, px * pixel_stride() + c, 0));
+    const Func patch = by_words       ? patch_of_words(footprint, words)
+                       : has_planes() ? lambda_of_patch(load(footprint, px * pixel_stride(), c))
+                                      : lambda_of_patch(load(footprint, px * pixel_stride() + c, 0));
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, first_element(fill), output.type());
 
     has_any_strides(output);
-    output.dim(form == kPlanes ? 1 : 0).set_stride(1);
+    if (form != kStrided) output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (form == kRgb || form == kRgba) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
     const schedules::x86::SampleSource source{where.is_affine, where.grid, where.padding_mode};
-    if (by_words || form == kPlanes)
+    if (by_words || has_planes())
       return schedules::x86::sample_words(stages, source, channels(), vector_bytes);
     schedules::x86::sample_channels(stages, source, channels(), vector_bytes);
   }

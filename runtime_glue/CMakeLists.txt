@@ -18,7 +18,7 @@ set_target_properties(halops_shapes PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJE
 
 # ---- Glue ----
 
-file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp)
+file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp ../generators/externs/*.cpp)
 list(FILTER glue_sources EXCLUDE REGEX "built_kernels\\.cpp$")
 add_library(halops_glue OBJECT ${glue_sources})
 
@@ -40,6 +40,7 @@ function(halops_add_library_for name)
   set(rows ${common_rows})
   foreach(isa IN LISTS ARGN)
     halops_compile_variants(objects rows TUNED ${isa})
+    halops_compile_variants(objects rows ${isa} ${isa})
   endforeach()
   halops_add_library(${name} OBJECTS ${objects} ROWS ${rows})
   add_dependencies(${name} halops_formulas halops_common_kernels)

@@ -79,7 +79,8 @@ Taps interleaved(const Taps& taps, const Func& pixel, const Expr& channels) {
 
 Pass filter(const Func& image, const Var& axis, const Taps& taps, int start) {
   const std::string name = "along_" + axis.name();
-  const RDom tap(0, taps.count, name + "_tap");
+  RDom tap(0, taps.count, name + "_tap");
+  if (taps.outputs.defined()) tap.where(axis < taps.outputs);
   const std::vector<Var> here = image.args();
   std::vector<Expr> source(here.begin(), here.end());
   for (size_t i = 0; i < here.size(); ++i) {

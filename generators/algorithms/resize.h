@@ -15,6 +15,7 @@ namespace halops::algorithms {
 struct Taps {
   Halide::Func source, weight;
   Halide::Expr count;
+  Halide::Expr outputs = {};  // If defined, indices from here on have no taps.
 };
 
 // Adapts the taps of a pixel's index to a flat row of interleaved channels. `pixel` is x / channels.

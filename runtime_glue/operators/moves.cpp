@@ -4,6 +4,8 @@
 #include <numeric>
 #include <string>
 
+#include "plan/byte_shuffle.h"
+
 namespace halops::glue {
 namespace {
 
@@ -109,21 +111,20 @@ struct GatherAxis {
 GatherAxis copied(const Axis& axis) { return {axis.of(kInput), axis.of(kOutput), identity(axis.extent)}; }
 
 Step gather(const Kernel& kernel, const Axis& inner, std::array<GatherAxis, 3> axes, const Axes& outer,
-            int64_t output_offset, int64_t element_bytes) {
+            int64_t element_bytes) {
   const halide_type_t type = bits_type(element_bytes);
   Step step(kernel, outer);
   step.view(kInput, type, {inner.of(kInput), axes[0].input, axes[1].input, axes[2].input});
   for (GatherAxis& axis : axes) step.table(std::move(axis.sources));
-  step.view(kOutput, type, {inner.of(kOutput), axes[0].output, axes[1].output, axes[2].output},
-            output_offset);
+  step.view(kOutput, type, {inner.of(kOutput), axes[0].output, axes[1].output, axes[2].output});
   step.cost(2);
   return step;
 }
 
 std::optional<Step> try_gather(const Kernel* kernel, const Axis& inner, std::array<GatherAxis, 3> axes,
-                               const Axes& outer, int64_t output_offset, int64_t element_bytes) {
+                               const Axes& outer, int64_t element_bytes) {
   if (kernel == nullptr) return {};
-  Step step = gather(*kernel, inner, std::move(axes), outer, output_offset, element_bytes);
+  Step step = gather(*kernel, inner, std::move(axes), outer, element_bytes);
   return step.fit() ? std::optional(std::move(step)) : std::nullopt;
 }
 
@@ -141,14 +142,58 @@ bool extend_row(GatherAxis& row, const GatherAxis& axis, int64_t element_bytes) 
   return true;
 }
 
-const Kernel* columns_kernel(const GatherAxis& row, int64_t element_bytes, halops_target target) {
-  return tuned_kernel(with_width("gather_columns_", element_bytes), target,
-                      row.output.extent * element_bytes);
+// How many bytes of the input lie side by side, with no gap.
+int64_t dense_bytes(Axes axes, int64_t element_bytes) {
+  std::sort(axes.begin(), axes.end(),
+            [](const Axis& a, const Axis& b) { return a.stride[kInput] < b.stride[kInput]; });
+  int64_t bytes = element_bytes;
+  for (const Axis& axis : axes) {
+    if (axis.stride[kInput] == bytes) bytes *= axis.extent;
+  }
+  return bytes;
+}
+
+// Reads whole windows, so every byte that the row spans must be the tensor's.
+std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axes& outer,
+                                int64_t element_bytes, halops_target target) {
+  // A window costs as much as loading two elements one by one, and the table as much as a few rows.
+  constexpr int64_t kLeastRows = 16;
+  const int most_windows = element_bytes == 1 ? 6 : 3;
+  int64_t rows = axes[1].output.extent * axes[2].output.extent;
+  for (const Axis& axis : outer) rows *= axis.extent;
+  const Kernel* kernel = tuned_kernel("shuffle_bytes", target, kAnyRow);
+  if (kernel == nullptr || element_bytes > 2 || rows < kLeastRows) return {};
+  auto shuffle = tables::as_byte_shuffle(axes[0].sources, axes[0].input.extent,
+                                         static_cast<int>(element_bytes), most_windows);
+  if (!shuffle) return {};
+
+  Step step(*kernel, outer);
+  step.view(kInput, bits_type(1), {{axes[0].input.extent * element_bytes, 1}, axes[1].input, axes[2].input})
+      .table(std::move(shuffle->offsets), shuffle->windows)
+      .table(std::move(shuffle->masks))
+      .table(axes[1].sources)
+      .table(axes[2].sources)
+      .view(kOutput, bits_type(1),
+            {{axes[0].output.extent * element_bytes, 1}, axes[1].output, axes[2].output})
+      .cost(2);
+  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+}
+
+// The first axis is a flat row, and the input has runs of `dense` bytes.
+std::optional<Step> gather_columns(std::array<GatherAxis, 3> axes, const Axes& outer, int64_t dense,
+                                   int64_t element_bytes, halops_target target) {
+  if (axes[0].input.extent * element_bytes <= dense) {
+    if (auto step = try_shuffle(axes, outer, element_bytes, target)) return step;
+  }
+  const Kernel* kernel = tuned_kernel(with_width("gather_columns_", element_bytes), target,
+                                      axes[0].output.extent * element_bytes);
+  return try_gather(kernel, {}, std::move(axes), outer, element_bytes);
 }
 
 // Any order of the innermost axes, as a table of columns.
 std::optional<Step> copy_columns(Axes axes, int64_t element_bytes, halops_target target) {
   constexpr int64_t kEnoughColumns = 256;
+  const int64_t dense = dense_bytes(axes, element_bytes);
   GatherAxis row = copied({});
   while (!axes.empty() && row.output.extent < kEnoughColumns &&
          row.output.extent * axes[0].extent <= kMostColumns &&
@@ -159,9 +204,8 @@ std::optional<Step> copy_columns(Axes axes, int64_t element_bytes, halops_target
   const auto next = [&] {
     return copied(!axes.empty() && axes[0].extent <= kMostColumns ? take_innermost(axes) : Axis{});
   };
-  const Kernel* kernel = columns_kernel(row, element_bytes, target);
   std::array<GatherAxis, 3> own = {std::move(row), next(), next()};
-  return try_gather(kernel, {}, std::move(own), axes, 0, element_bytes);
+  return gather_columns(std::move(own), axes, dense, element_bytes, target);
 }
 
 // An axis too far apart for a kernel's strides goes to the driver.
@@ -255,9 +299,9 @@ Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<u
       fill(general_kernel(with_width("copy_general_", element_bytes)), general_axes(axes, element_bytes)));
 }
 
-Step gather_step(const Image& input, const Image& output, int64_t output_offset,
-                 const Spatial<Sources>& sources, int64_t element_bytes, halops_target target) {
-  if (auto axes = as_enlargement(input, output, sources); axes && output_offset == 0) {
+Step gather_step(const Image& input, const Image& output, const Spatial<Sources>& sources,
+                 int64_t element_bytes, halops_target target) {
+  if (auto axes = as_enlargement(input, output, sources)) {
     return copy_step(*std::move(axes), element_bytes, target);
   }
   const auto along = [&](int i) { return GatherAxis{input.space[i], output.space[i], sources[i]}; };
@@ -268,22 +312,22 @@ Step gather_step(const Image& input, const Image& output, int64_t output_offset,
 
   if (inner.is_dense(element_bytes) && inner.extent > 1 && inner.extent * element_bytes >= kLeastRunBytes) {
     const Kernel* kernel = tuned_kernel("gather_runs", target, kAnyRow);
-    if (auto step = try_gather(kernel, in_bytes(inner, element_bytes), {along(2), along(1), along(0)}, outer,
-                               output_offset, 1)) {
+    if (auto step =
+            try_gather(kernel, in_bytes(inner, element_bytes), {along(2), along(1), along(0)}, outer, 1)) {
       return *std::move(step);
     }
   }
   GatherAxis row = copied({});
   if (inner.extent <= 4 && extend_row(row, copied(inner), element_bytes) &&
       extend_row(row, along(2), element_bytes)) {
-    const Kernel* kernel = columns_kernel(row, element_bytes, target);
-    if (auto step = try_gather(kernel, {}, {std::move(row), along(1), along(0)}, outer, output_offset,
-                               element_bytes)) {
+    const int64_t dense = dense_bytes({inner, {input.x().extent, {input.x().stride}}}, element_bytes);
+    if (auto step =
+            gather_columns({std::move(row), along(1), along(0)}, outer, dense, element_bytes, target)) {
       return *std::move(step);
     }
   }
   const Kernel& general = general_kernel(with_width("gather_general_", element_bytes));
-  return fitted(gather(general, inner, {along(2), along(1), along(0)}, outer, output_offset, element_bytes));
+  return fitted(gather(general, inner, {along(2), along(1), along(0)}, outer, element_bytes));
 }
 
 }  // namespace halops::glue

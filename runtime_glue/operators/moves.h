@@ -20,8 +20,8 @@ Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<u
                halops_target target);
 
 // Output index i of each spatial axis reads input index sources[axis][i].
-Step gather_step(const Image& input, const Image& output, int64_t output_offset,
-                 const Spatial<std::vector<int32_t>>& sources, int64_t element_bytes, halops_target target);
+Step gather_step(const Image& input, const Image& output, const Spatial<std::vector<int32_t>>& sources,
+                 int64_t element_bytes, halops_target target);
 
 }  // namespace halops::glue
 

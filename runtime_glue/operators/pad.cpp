@@ -147,8 +147,7 @@ class PadPlanner {
     }
     const PadAxis pixels = own[0];
     own[0] = {{pixels.kept.extent * pixel_elements, {element_bytes_, 0, element_bytes_}}};
-    const Kernel* kernel =
-        tuned_kernel("pad_rows_" + type_suffix(type_), target_, own[0].kept.extent * element_bytes_);
+    const Kernel* kernel = tuned_kernel("pad_rows_" + type_suffix(type_), target_, kAnyRow);
     std::vector<PadAxis> border = own;
     Axes outer = choose_own(own, 3);
     if (kernel == nullptr || own.size() > 3) return {};

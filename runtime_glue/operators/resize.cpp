@@ -82,7 +82,7 @@ class ResizePlanner {
       output_.space[i].extent = ranges_[i].size();
     }
     if (has_outside) steps.push_back(fill(whole, extrapolation_bits, target));
-    if (inside > 0) steps.push_back(resize(offset, target));
+    if (inside > 0) steps.emplace_back(resize(target)).shift(kOutput, offset);
     return steps;
   }
 
@@ -110,20 +110,20 @@ class ResizePlanner {
     return {1, nearest_sources(axes_[i], rule_, ranges_[i]), std::vector<double>(ranges_[i].size(), 1.0)};
   }
 
-  Step resize(int64_t output_offset, halops_target target) const {
+  Step resize(halops_target target) const {
     Spatial<TapTable> tables = {taps(0), taps(1), taps(2)};
     const bool only_moves =
         std::all_of(tables.begin(), tables.end(), [](const TapTable& table) { return table.taps == 1; });
     if (only_moves && !alpha_ && input_dtype_ == output_dtype_) {
       return gather_step(
-          input_, output_, output_offset,
+          input_, output_,
           {std::move(tables[0].sources), std::move(tables[1].sources), std::move(tables[2].sources)},
           element_bytes(input_dtype_), target);
     }
 
     const bool pillow = rule_.like == HALOPS_LIKE_PILLOW;
     const bool is_uint8 = output_dtype_ == HALOPS_UINT8;
-    Filtering filtering{input_, output_, output_offset, input_dtype_, output_dtype_, std::move(tables)};
+    Filtering filtering{input_, output_, input_dtype_, output_dtype_, std::move(tables)};
     filtering.alpha = alpha_;
     filtering.rounds = pillow && (is_uint8 || output_dtype_ == HALOPS_UINT16);
     filtering.clips = filtering.rounds || (is_uint8 && (rule_.like == HALOPS_LIKE_PYTORCH ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "plan/fixed_point.h"
 #include "shapes/numbers.h"
@@ -120,7 +121,7 @@ class Planes {
   }
 
   std::optional<Step> finish(Step& step, const std::vector<Dim>& output) const {
-    step.view(kOutput, element_type(job_.output_dtype), output, job_.output_offset);
+    step.view(kOutput, element_type(job_.output_dtype), output);
     const int64_t shrink = job_.input.x().extent / job_.output.x().extent + 1;
     step.cost(2 * (columns().taps + rows().taps * shrink));
     return step.fit() ? std::optional(std::move(step)) : std::nullopt;
@@ -163,11 +164,11 @@ class Planes {
   }
 
   std::optional<Step> by_channels(Arithmetic arithmetic, halops_target target) const {
-    // Fewer channels fill wide vectors better as flat rows.
-    constexpr int64_t kLeastChannels = 8;
+    // Fewer channels fill wide vectors better as flat rows, all the more in fixed point.
+    const int64_t least_channels = arithmetic == kFloat && job_.output_dtype == HALOPS_UINT8 ? 32 : 8;
     const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] + "_channels_";
     const Kernel* kernel = tuned_kernel(with_types(name, job_), target, 4 * channels());
-    if (kernel == nullptr || channels() < kLeastChannels) return {};
+    if (kernel == nullptr || channels() < least_channels) return {};
     Step step(*kernel, carried_.outer);
     step.view(kInput, element_type(job_.input_dtype),
               {carried_.inner.of(kInput), job_.input.x(), input_rows_});
@@ -181,6 +182,34 @@ class Planes {
   Dim input_rows_, output_rows_;
   std::optional<TapTable> folded_rows_;
 };
+
+// Small planes fill no vector. But many of them make a good image, with each as one row and one table for
+// both axes.
+std::optional<Filtering> with_planes_as_rows(const Filtering& job) {
+  constexpr int64_t kNarrowRow = 32;
+  constexpr int64_t kSmallPlane = 1024;
+  constexpr int64_t kLeastPlanes = 8;
+  const CarriedAxes carried(job.input, job.output);
+  const auto is_small = [&](const Image& image) {
+    return image.z().extent == 1 && image.x().extent > 1 &&
+           image.y().is_dense(image.x().stride * image.x().extent) &&
+           image.x().extent * image.y().extent <= kSmallPlane;
+  };
+  const int64_t narrowest = std::min(job.input.x().extent, job.output.x().extent) * carried.inner.extent;
+  if (narrowest >= kNarrowRow || !is_small(job.input) || !is_small(job.output) || carried.outer.empty() ||
+      carried.outer.front().extent < kLeastPlanes || job.rounds || (job.clips && overshoots(job.taps[2])) ||
+      job.taps[1].taps * job.taps[2].taps > kMostProductTaps) {
+    return {};
+  }
+  Filtering folded = job;
+  folded.clips = false;
+  folded.taps[2] = TapTable::product(job.taps[1], job.taps[2], job.input.x().extent);
+  folded.taps[1] = TapTable::identity(1);
+  for (Image* image : {&folded.input, &folded.output}) {
+    image->space[2].extent *= std::exchange(image->space[1], {}).extent;
+  }
+  return folded;
+}
 
 Step general_step(Filtering job) {
   CarriedAxes carried(job.input, job.output);
@@ -199,13 +228,16 @@ Step general_step(Filtering job) {
   for (const int axis : {2, 1, 0}) add_taps(step, job.taps[axis], kDouble, axis == 2, job.input_dtype);
   step.scalar(job.clips).scalar(job.rounds).scalar(job.alpha);
   step.view(kOutput, element_type(job.output_dtype),
-            {carried.inner.of(kOutput), job.output.x(), job.output.y(), job.output.z()}, job.output_offset);
+            {carried.inner.of(kOutput), job.output.x(), job.output.y(), job.output.z()});
   return fitted(std::move(step.cost(16 * (job.taps[1].taps + job.taps[2].taps))));
 }
 
 }  // namespace
 
 Step filter_step(Filtering filtering, halops_target target) {
+  if (const auto folded = with_planes_as_rows(filtering)) {
+    if (auto step = Planes(*folded).tuned_step(target)) return *std::move(step);
+  }
   if (auto step = Planes(filtering).tuned_step(target)) return *std::move(step);
   return general_step(std::move(filtering));
 }

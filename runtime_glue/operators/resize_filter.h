@@ -9,7 +9,6 @@ namespace halops::glue {
 
 struct Filtering {
   Image input, output;
-  int64_t output_offset;
   halops_dtype input_dtype, output_dtype;
   Spatial<tables::TapTable> taps;
   bool alpha = false;

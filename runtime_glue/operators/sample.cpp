@@ -130,18 +130,22 @@ class SamplePlanner {
     const auto has_pixels_of = [&](int64_t count) {
       return input_.x().is_dense(count * bytes) && output_.x().is_dense(count * bytes);
     };
-    const bool planar = has_pixels_of(1);
+    bool planar = has_pixels_of(1);
     const Kernel* kernel = nullptr;
     if (planar) {
       kernel = find("planes", target, kMaxExtent);
     } else if (channels.is_dense(bytes)) {
-      span += (channels.extent - 1) * bytes;
       if ((channels.extent == 3 || channels.extent == 4) && has_pixels_of(channels.extent)) {
         kernel = find(channels.extent == 3 ? "rgb" : "rgba", target, kMaxExtent);
       }
       if (kernel == nullptr) kernel = find("channels", target, channels.extent);
     }
+    if (kernel == nullptr) {
+      planar = true;
+      kernel = find("strided", target, kMaxExtent);
+    }
     if (kernel == nullptr) return {};
+    if (!planar) span += (channels.extent - 1) * bytes;
 
     Step step(*kernel, carried_.outer);
     step.view(kInput, input_type_, {{span / bytes, bytes}, planar ? channels.of(kInput) : Dim{}});

@@ -20,7 +20,7 @@ Expr even_tile(const Expr& extent, const Expr& wanted, int lanes) {
   return max(min(vectors * lanes, extent), lanes);
 }
 
-void run_as_tasks(Stage stage, const std::vector<Var>& loops) {
+void run_as_tasks(Func stage, const std::vector<Var>& loops) {
   // Outermost first: bounds inference loses track of a division by a product of extents.
   stage.rename(loops.back(), task);
   for (auto loop = loops.rbegin() + 1; loop != loops.rend(); ++loop) stage.fuse(*loop, task, task);
@@ -32,11 +32,13 @@ void run_rows_as_tasks(Func output, const Expr& row_bytes) {
   std::vector<VarOrRVar> loops;
   std::vector<Var> outer;
   Expr wanted = kTaskBytes / max(row_bytes, 1);
-  // Within a task the loops stay nested, so that no row costs a division.
+  // Within a task the loops stay nested, so that no row costs a division. The last task overlaps the one
+  // before,
+  // since Halide does not cut an extern step's guarded tail short.
   for (const Var& axis : {y, z, n}) {
     const Expr extent = max(extent_of(output, axis), 1);
     outer.emplace_back(axis.name() + "_tasks");
-    output.split(axis, outer.back(), axis, clamp(wanted, 1, extent), TailStrategy::GuardWithIf)
+    output.split(axis, outer.back(), axis, even_tile(extent, max(wanted, 1)), TailStrategy::ShiftInwards)
         .never_partition({axis});
     loops.emplace_back(axis);
     wanted /= extent;

@@ -23,7 +23,7 @@ Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);
 Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, int lanes = 1);
 
 // Fuses neighbouring loops, innermost first, into `task`, and runs it on threads.
-void run_as_tasks(Halide::Stage stage, const std::vector<Halide::Var>& loops);
+void run_as_tasks(Halide::Func stage, const std::vector<Halide::Var>& loops);
 
 // Runs the loops y, z and n on threads, with several rows to a task where one would move few bytes.
 void run_rows_as_tasks(Halide::Func output, const Halide::Expr& row_bytes);

@@ -5,7 +5,8 @@
 
 namespace halops::schedules::cpu {
 
-void sample(algorithms::SampleStages stages);
+// `mode` is undefined if it is a constant.
+void sample(algorithms::SampleStages stages, const Halide::Expr& mode);
 void affine_grid(Halide::Func output);
 
 }  // namespace halops::schedules::cpu

@@ -1,6 +1,7 @@
 #include "schedules/x86/morphology.h"
 
 #include <algorithm>
+#include <array>
 
 #include "schedules/cpu/loops.h"
 
@@ -14,8 +15,8 @@ namespace {
 // With weights, this many rows run side by side too, which fills half of the registers.
 constexpr int kRowsAtOnce = 2;
 
-// The commonest window by far, where a loop over taps would cost as much as the taps.
-constexpr int kUnrolledTaps = 3;
+// The commonest windows, where a loop over taps would cost as much as the taps.
+constexpr std::array<int, 2> kUnrolledTaps = {3, 5};
 
 // Keeps a mask's maxima in registers: those of one iteration of `loop`, which spans `width`.
 void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int width) {
@@ -123,8 +124,10 @@ void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskS
   run_as_tasks(output, {yo, n});
   maximum_in_registers(stages.window, LoopLevel(output, block), group);
   const RunningMaximum::Update& direct = stages.window.updates[0];
-  stages.window.best.update().specialize(direct.count == kUnrolledTaps).unroll(direct.tap);
-  output.specialize(mask.depth == 0 && direct.count == kUnrolledTaps);
+  for (const int taps : kUnrolledTaps) {
+    stages.window.best.update().specialize(direct.count == taps).unroll(direct.tap);
+    output.specialize(mask.depth == 0 && direct.count == taps);
+  }
 
   for (FlatDilation::Link& link : stages.links) {
     link.level.compute_at(output, xo)
@@ -144,11 +147,10 @@ void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskS
   }
   maximum_in_registers(first.maximum, LoopLevel(first.rows, first.chunk), group);
   const RunningMaximum::Update& run = first.maximum.updates[0];
-  for (const int rows : {1, kUnrolledTaps})
+  for (const int rows : {1, kUnrolledTaps[0], kUnrolledTaps[1]}) {
     first.maximum.best.update().specialize(run.count == rows).unroll(run.tap);
-  Stage loads = first.rows.update(first.rows.num_update_definitions() - 1);
-  loads.specialize(run.count == 1);
-  loads.specialize(run.count == kUnrolledTaps);
+    first.rows.update(first.rows.num_update_definitions() - 1).specialize(run.count == rows);
+  }
 }
 
 }  // namespace halops::schedules::x86

@@ -75,7 +75,9 @@ void pad_rows(const PaddedRows& stages, const Expr& is_constant, int vector_byte
   const int lanes = vector_bytes / inside.type().bytes();
   Stage wide = inside.specialize(width >= kUnrolled * lanes);
   wide.vectorize(x, kUnrolled * lanes).never_partition_all().specialize(is_constant);
-  inside.vectorize(x, lanes).never_partition_all();
+  for (const int least : {lanes, 4}) {
+    if (least <= lanes) inside.specialize(width >= least).vectorize(x, least).never_partition_all();
+  }
 }
 
 }  // namespace halops::schedules::x86

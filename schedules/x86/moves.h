@@ -21,7 +21,8 @@ void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, int
 // c is a single element, and x is at least a vector.
 void gather_columns(Halide::Func output, int vector_bytes);
 
-// The middle of a row is at least a vector.
+// Rows are dense.
+
 void pad_rows(const algorithms::PaddedRows& stages, const Halide::Expr& is_constant, int vector_bytes);
 
 }  // namespace halops::schedules::x86

@@ -1,0 +1,73 @@
+// An extern step for x86: a byte shuffle by a table that is known only at run time, which Halide cannot
+// express.
+#include <HalideRuntime.h>
+#include <tmmintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "plan/byte_shuffle.h"
+
+namespace {
+
+constexpr int kChunk = halops::tables::ByteShuffle::kChunkBytes;
+
+// This many rows share each load from the tables.
+constexpr int kRows = 4;
+
+struct Rows {
+  std::array<const uint8_t*, kRows> from;
+  std::array<uint8_t*, kRows> to;
+};
+
+__m128i load(const uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); }
+
+__attribute__((target("avx2"))) void shuffle(Rows rows, int row_bytes, const halide_buffer_t& offsets,
+                                             const uint8_t* mask) {
+  const int windows = offsets.dim[0].extent;
+  const auto* offset = reinterpret_cast<const int32_t*>(offsets.host);
+  for (int x = 0; x < row_bytes; x += kChunk) {
+    __m128i chunks[kRows] = {};
+    for (int window = 0; window < windows; ++window, ++offset, mask += kChunk) {
+#pragma GCC unroll 4
+      for (int row = 0; row < kRows; ++row)
+        chunks[row] |= _mm_shuffle_epi8(load(rows.from[row] + *offset), load(mask));
+    }
+#pragma GCC unroll 4
+    for (int row = 0; row < kRows; ++row) {
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(rows.to[row] + std::min(x, row_bytes - kChunk)),
+                       chunks[row]);
+    }
+  }
+}
+
+}  // namespace
+
+// Both images are over (x, y, z, n), and `output` has whole rows. The other buffers are passed whole.
+extern "C" int halops_shuffle_bytes_step(halide_buffer_t* input, halide_buffer_t* offsets,
+                                         halide_buffer_t* masks, halide_buffer_t* source_rows,
+                                         halide_buffer_t* source_planes, halide_buffer_t* output) {
+  if (output->is_bounds_query()) return 0;
+  const auto source = [](const halide_buffer_t* table, int i) {
+    return reinterpret_cast<const int32_t*>(table->host)[i];
+  };
+  const halide_dimension_t* dim = output->dim;
+  Rows rows{};
+  int count = 0;
+  for (int n = dim[3].min; n < dim[3].min + dim[3].extent; ++n) {
+    for (int z = dim[2].min; z < dim[2].min + dim[2].extent; ++z) {
+      for (int y = dim[1].min; y < dim[1].min + dim[1].extent; ++y) {
+        // The places after this one repeat it, in case it is the last.
+        const int from[] = {0, source(source_rows, y), source(source_planes, z), n};
+        const int to[] = {0, y, z, n};
+        std::fill(rows.from.begin() + count, rows.from.end(), input->address_of(from));
+        std::fill(rows.to.begin() + count, rows.to.end(), output->address_of(to));
+        count = (count + 1) % kRows;
+        if (count == 0) shuffle(rows, dim[0].extent, *offsets, masks->host);
+      }
+    }
+  }
+  if (count > 0) shuffle(rows, dim[0].extent, *offsets, masks->host);
+  return 0;
+}
