@@ -159,8 +159,9 @@ class Sampler {
       const auto at = static_cast<double>(j);
       const double index = padded(at, n);
       const Spread weights{kernel(at - spread[0]), kernel(at - spread[1]), kernel(at - spread[2])};
-      const bool weightless = std::any_of(weights.begin(), weights.end(),
-                                          [](double weight) { return std::abs(weight) < kFloat32Error; });
+      // A cubic weight may also pass through zero between these positions.
+      const auto [lightest, heaviest] = std::minmax({weights[0], weights[1], weights[2]});
+      const bool weightless = lightest < kFloat32Error && heaviest > -kFloat32Error;
       for (Tap tap : earlier) {
         const bool outside = tap.offset == kOutside || index < 0 || index >= n;
         tap.offset = outside ? kOutside : tap.offset + static_cast<int64_t>(index) * strides_[axis];
