@@ -81,7 +81,9 @@ MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
 
 int64_t MaskChain::cost() const {
   constexpr int64_t kStoreCost = 4;
-  int64_t total = first_rows;
+  // The first rows come from the image and not from a cache, and more than a few take a loop.
+  constexpr int64_t kFewRows = 5;
+  int64_t total = first_rows + std::max<int64_t>(first_rows - kFewRows, 0);
   for (const MaskTaps& link : links) total += static_cast<int64_t>(link.size()) + 1 + kStoreCost;
   for (const MaskTaps& level : taps) total += static_cast<int64_t>(level.size());
   return total;
