@@ -19,31 +19,47 @@ function(halops_variant name kind)
   set_property(GLOBAL PROPERTY HALOPS_VARIANT_${name} ${ARGN})
 endfunction()
 
+# halops_generate(NAME FILES <what it writes...> COMMAND <generator program> <its arguments...>)
+# With HALOPS_KERNELS_FROM, the files are copied from there instead.
+function(halops_generate name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;COMMAND")
+  list(TRANSFORM arg_FILES PREPEND "${HALOPS_GENERATED_DIR}/" OUTPUT_VARIABLE outputs)
+  if(HALOPS_KERNELS_FROM)
+    list(TRANSFORM arg_FILES PREPEND "${HALOPS_KERNELS_FROM}/" OUTPUT_VARIABLE inputs)
+    foreach(input IN LISTS inputs)
+      if(NOT EXISTS "${input}")
+        message(FATAL_ERROR "${input} is missing: HALOPS_KERNELS_FROM needs a finished build of these sources")
+      endif()
+    endforeach()
+    set(arg_COMMAND "${CMAKE_COMMAND}" -E copy ${inputs} "${HALOPS_GENERATED_DIR}")
+    set(verb Copying)
+  else()
+    list(GET arg_COMMAND 0 inputs)
+    set(verb Generating)
+  endif()
+  add_custom_command(OUTPUT ${outputs} COMMAND ${arg_COMMAND} DEPENDS ${inputs} COMMENT "${verb} ${name}" VERBATIM)
+endfunction()
+
 # Appends the object file of one pipeline to the list `objects_list`. Its header lies beside it.
 function(halops_compile_pipeline objects_list function halide_target program generator)
-  set(stem "${HALOPS_GENERATED_DIR}/${function}")
-  set(object "${stem}${CMAKE_CXX_OUTPUT_EXTENSION}")
-  add_custom_command(
-    OUTPUT "${object}" "${stem}.h"
+  set(object ${function}${CMAKE_CXX_OUTPUT_EXTENSION})
+  halops_generate(
+    ${function}
+    FILES ${object} ${function}.h
     COMMAND halops_${program}_generator -g ${generator} -f ${function} -e object,c_header
-            -o "${HALOPS_GENERATED_DIR}" target=${halide_target}-no_runtime-no_bounds_query ${ARGN}
-    DEPENDS halops_${program}_generator
-    COMMENT "Generating ${function}"
-    VERBATIM)
-  set(${objects_list} ${${objects_list}} "${object}" PARENT_SCOPE)
+            -o "${HALOPS_GENERATED_DIR}" target=${halide_target}-no_runtime-no_bounds_query ${ARGN})
+  set(${objects_list} ${${objects_list}} "${HALOPS_GENERATED_DIR}/${object}" PARENT_SCOPE)
 endfunction()
 
 # Appends Halide's runtime to the list `objects_list`.
 function(halops_compile_runtime objects_list)
-  set(object "${HALOPS_GENERATED_DIR}/halops_runtime${CMAKE_CXX_OUTPUT_EXTENSION}")
-  add_custom_command(
-    OUTPUT "${object}"
+  set(object halops_runtime${CMAKE_CXX_OUTPUT_EXTENSION})
+  halops_generate(
+    "Halide's runtime"
+    FILES ${object}
     COMMAND halops_shapes_generator -r halops_runtime -e object -o "${HALOPS_GENERATED_DIR}"
-            target=${HALOPS_BASELINE}
-    DEPENDS halops_shapes_generator
-    COMMENT "Generating Halide's runtime"
-    VERBATIM)
-  set(${objects_list} ${${objects_list}} "${object}" PARENT_SCOPE)
+            target=${HALOPS_BASELINE})
+  set(${objects_list} ${${objects_list}} "${HALOPS_GENERATED_DIR}/${object}" PARENT_SCOPE)
 endfunction()
 
 # Compiles every variant of one kind for one ISA. Appends to the lists `objects_list` and `rows_list`.

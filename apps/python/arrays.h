@@ -1,0 +1,33 @@
+// Between Python's arrays and the library's tensors, through DLPack and without a copy.
+#ifndef HALOPS_PYTHON_ARRAYS_H
+#define HALOPS_PYTHON_ARRAYS_H
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include "halops/tensor.hpp"
+
+namespace halops::python {
+
+namespace nb = nanobind;
+
+// An array's memory, which stays valid while this lives.
+struct Borrowed : View {
+  nb::ndarray<nb::ro> owner;
+};
+
+bool is_array(nb::handle object);
+void refuse_gradient(const char* name, nb::handle object);
+
+Borrowed borrow_input(const char* name, nb::handle array);
+Borrowed borrow_output(const char* name, nb::handle array);
+
+// Lays a dense tensor's axes out in the order that the model has them in memory, as channels-last for one.
+void match_memory_order(Tensor& tensor, const View& model);
+
+// Hands a tensor over to torch if the model is torch's, and otherwise to NumPy.
+nb::object to_array(const Tensor& tensor, nb::handle model);
+
+}  // namespace halops::python
+
+#endif

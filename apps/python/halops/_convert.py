@@ -1,0 +1,51 @@
+"""Gives a grid, theta or filter the type that the library wants, or refuses if its meaning would change."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def positions(name: str, given: Any, _image_dtype: str) -> NDArray[np.float32]:
+    numbers = _numbers(name, given)
+    if numbers.dtype == bool:
+        raise ValueError(f"{name} is bool, expected numbers")
+    # A position that overflows was far outside the image, and still is.
+    with np.errstate(over="ignore"):
+        return numbers.astype(np.float32)
+
+
+def mask_or_weights(name: str, given: Any, image_dtype: str) -> Any:
+    numbers = _numbers(name, given)
+    is_mask = numbers.ndim == 2
+    # Floats of rank 2 could as well be weights as a mask, and bools of rank 3 as well a mask as weights.
+    if numbers.dtype.kind == ("f" if is_mask else "b"):
+        raise ValueError(
+            f"{name} is {numbers.dtype} of rank {numbers.ndim}, "
+            "expected a bool or integer mask of rank 2, or weights of rank 3"
+        )
+    dtype = "bool" if is_mask else image_dtype
+    converted = _cast(numbers, dtype)
+    after = _numbers(name, converted)
+    lost = np.isinf(after) != np.isinf(numbers) if after.dtype.kind == "f" else after != numbers
+    if lost.any():
+        raise ValueError(f"{name} has the value {numbers[lost][0]}, which {dtype} cannot hold")
+    return converted
+
+
+def _numbers(name: str, given: Any) -> NDArray[Any]:
+    if str(getattr(given, "dtype", "")) == "torch.bfloat16":
+        given = given.float()
+    numbers = np.asarray(given)
+    if numbers.dtype.kind not in "biuf":
+        raise TypeError(f"{name} is a {type(given).__name__} of {numbers.dtype}, expected real numbers")
+    return numbers
+
+
+def _cast(numbers: NDArray[Any], dtype: str) -> Any:
+    if dtype == "bfloat16":
+        import torch  # NumPy has no such type.
+
+        return torch.from_numpy(numbers.astype(np.float64)).bfloat16()
+    with np.errstate(over="ignore", invalid="ignore"):
+        return numbers.astype(dtype)

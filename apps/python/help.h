@@ -1,0 +1,31 @@
+// Signatures and docstrings, from the attribute tables. The type stub is made from these.
+#ifndef HALOPS_PYTHON_HELP_H
+#define HALOPS_PYTHON_HELP_H
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shapes/attributes.h"
+
+namespace halops::python {
+
+inline bool is_dtype(const Attribute& attribute) { return std::string_view(attribute.name) == "out_dtype"; }
+
+// "'last', 'first'".
+template <typename Row>
+std::string quoted_names(const std::vector<Row>& rows) {
+  std::string names;
+  for (const Row& row : rows) names += (names.empty() ? "'" : ", '") + std::string(row.name) + "'";
+  return names;
+}
+
+// "layout: str | None = None, sizes: ...".
+std::string keyword_parameters(const Attributes& attributes);
+
+// The summary, and a line for each attribute.
+std::string docstring(const std::string& summary, const Attributes& attributes);
+
+}  // namespace halops::python
+
+#endif

@@ -1,0 +1,154 @@
+#include "keywords.h"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include "arrays.h"
+#include "errors.h"
+#include "help.h"
+
+namespace halops::python {
+namespace {
+
+[[noreturn]] void refuse(PyObject* exception, const char* name, nb::handle value, const char* expected) {
+  throw_python(exception, "%s has %.80R, expected %s", name, value.ptr(), expected);
+}
+
+// The Python number in a NumPy scalar or an array of one element. Anything else stays as it is.
+nb::object unboxed(const char* name, nb::handle value) {
+  if (PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr()) || !nb::hasattr(value, "item")) {
+    return nb::borrow(value);
+  }
+  refuse_gradient(name, value);
+  for (const nb::handle extent : value.attr("shape")) {
+    if (!extent.equal(nb::int_(1))) refuse(PyExc_ValueError, name, value, "one element");
+  }
+  return value.attr("item")();
+}
+
+const char* parse_text(const char* name, nb::handle value) {
+  if (!nb::isinstance<nb::str>(value)) refuse(PyExc_TypeError, name, value, "a string");
+  const char* text = nullptr;
+  if (!nb::try_cast(value, text) || std::strlen(text) < nb::len(value)) {
+    refuse(PyExc_ValueError, name, value, "plain text");
+  }
+  return text;
+}
+
+int64_t parse_integer(const char* name, nb::handle value) {
+  const nb::object number = unboxed(name, value);
+  if (!nb::isinstance<nb::int_>(number)) refuse(PyExc_TypeError, name, value, "an integer");
+  int64_t integer = 0;
+  if (!nb::try_cast(number, integer)) refuse(PyExc_ValueError, name, value, "an integer of 64 bits");
+  return integer;
+}
+
+// ONNX writes its flags as 0 and 1.
+bool parse_flag(const char* name, nb::handle value) {
+  const nb::object flag = unboxed(name, value);
+  if (!flag.equal(nb::bool_(false)) && !flag.equal(nb::bool_(true))) {
+    refuse(PyExc_TypeError, name, value, "True or False");
+  }
+  return flag.equal(nb::bool_(true));
+}
+
+double parse_real(const char* name, nb::handle value) {
+  const nb::object number = unboxed(name, value);
+  double real = 0;
+  if (!nb::try_cast(number, real)) refuse(PyExc_TypeError, name, value, "a real number");
+  return real;
+}
+
+halops_number parse_number(const char* name, nb::handle value) {
+  const nb::object given = unboxed(name, value);
+  if (nb::isinstance<nb::int_>(given)) {
+    if (int64_t integer = 0; nb::try_cast(given, integer)) return number(integer);
+    if (uint64_t integer = 0; nb::try_cast(given, integer)) return number(integer);
+  }
+  return number(parse_real(name, given));
+}
+
+// Returns the number of entries.
+template <typename Entry, size_t Capacity>
+int32_t parse_list(const char* name, nb::handle value, Entry (*parse_entry)(const char*, nb::handle),
+                   Entry (&entries)[Capacity]) {
+  const bool is_list = PySequence_Check(value.ptr()) != 0 && !nb::isinstance<nb::str>(value);
+  if (!is_list) refuse(PyExc_TypeError, name, value, "a list of numbers");
+  size_t count = 0;
+  for (const nb::handle entry : value) {
+    if (count == Capacity) {
+      throw_python(PyExc_ValueError, "%s has %zu entries, expected at most %zu", name, nb::len(value),
+                   Capacity);
+    }
+    entries[count++] = parse_entry(name, entry);
+  }
+  return static_cast<int32_t>(count);
+}
+
+// "float32" for that string, numpy.float32, numpy.dtype("float32") and torch.float32 alike.
+nb::object dtype_name(nb::handle dtype) {
+  return nb::str(nb::getattr(dtype, "__name__", dtype)).attr("removeprefix")("torch.");
+}
+
+void set_field(const Attribute& attribute, nb::handle value, void* options) {
+  const char* name = attribute.name;
+  switch (attribute.kind) {
+    case AttributeKind::kText: attribute.in<const char*>(options) = parse_text(name, value); break;
+    case AttributeKind::kFlag: attribute.in<bool>(options) = parse_flag(name, value); break;
+    case AttributeKind::kSwitch:
+      attribute.in<halops_switch>(options) = parse_flag(name, value) ? HALOPS_ON : HALOPS_OFF;
+      break;
+    case AttributeKind::kChoice:
+      attribute.in<int32_t>(options) =
+          parse_choice(name, is_dtype(attribute) ? dtype_name(value) : nb::borrow(value), attribute.choices);
+      break;
+    case AttributeKind::kInteger: attribute.in<int64_t>(options) = parse_integer(name, value); break;
+    case AttributeKind::kNumber: attribute.in<halops_number>(options) = parse_number(name, value); break;
+    case AttributeKind::kInts: {
+      auto& list = attribute.in<halops_ints>(options);
+      list.count = parse_list(name, value, parse_integer, list.values);
+      break;
+    }
+    case AttributeKind::kReals: {
+      auto& list = attribute.in<halops_reals>(options);
+      list.count = parse_list(name, value, parse_real, list.values);
+      break;
+    }
+  }
+}
+
+// Null if no row has that name.
+template <typename Row>
+const Row* find_named(const std::vector<Row>& rows, const char* name) {
+  const auto found = std::find_if(rows.begin(), rows.end(),
+                                  [&](const Row& row) { return std::strcmp(row.name, name) == 0; });
+  return found == rows.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options) {
+  for (const auto [keyword, value] : keywords) {
+    const Attribute* attribute = find_named(attributes, parse_text("a keyword", keyword));
+    if (attribute == nullptr) {
+      throw_python(PyExc_TypeError, "unexpected keyword %R, expected one of %s", keyword.ptr(),
+                   quoted_names(attributes).c_str());
+    }
+    if (!value.is_none()) set_field(*attribute, value, options);
+  }
+}
+
+int32_t parse_choice(const char* name, nb::handle value, const Choices& choices) {
+  const Choice* choice = find_named(choices, parse_text(name, value));
+  if (choice == nullptr) refuse(PyExc_ValueError, name, value, ("one of " + quoted_names(choices)).c_str());
+  return choice->value;
+}
+
+Shape parse_shape(const char* name, nb::handle value) {
+  Shape shape;
+  shape.rank = parse_list(name, value, parse_integer, shape.extents);
+  return shape;
+}
+
+}  // namespace halops::python

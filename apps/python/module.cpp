@@ -1,0 +1,215 @@
+// The functions of the module: each operator, its shape query, and window.
+#include <nanobind/stl/vector.h>
+#include <nanobind/typing.h>
+
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "arrays.h"
+#include "help.h"
+#include "keywords.h"
+#include "settings.h"
+
+namespace halops::python {
+namespace {
+
+// An input that is converted if it comes in another type than the library wants.
+struct Operand {
+  const char* name;
+  const char* converter;  // In _convert.py.
+  bool (*fits)(const View& given, halops_dtype image_dtype);
+
+  Borrowed borrow(nb::handle given, halops_dtype image_dtype) const {
+    if (is_array(given)) {
+      Borrowed borrowed = borrow_input(name, given);
+      if (fits(borrowed, image_dtype)) return borrowed;
+    }
+    const nb::object convert = nb::module_::import_("halops._convert").attr(converter);
+    return borrow_input(name, convert(name, given, halops_dtype_name(image_dtype)));
+  }
+};
+
+bool is_float32(const View& given, halops_dtype /*image_dtype*/) { return given.dtype == HALOPS_FLOAT32; }
+bool is_mask_or_weights(const View& given, halops_dtype image_dtype) {
+  return given.dtype == (given.shape.rank == 2 ? HALOPS_BOOL : image_dtype);
+}
+
+constexpr Operand kGrid{"grid", "positions", is_float32};
+constexpr Operand kTheta{"theta", "positions", is_float32};
+constexpr Operand kFilter{"filter", "mask_or_weights", is_mask_or_weights};
+
+template <typename Options, typename = void>
+constexpr bool kHasOutDtype = false;
+template <typename Options>
+constexpr bool kHasOutDtype<Options, std::void_t<decltype(Options::out_dtype)>> = true;
+
+template <typename Options>
+constexpr bool kTakesImage = !std::is_same_v<Options, halops_affine_grid_options>;
+
+template <typename Options>
+halops_dtype result_dtype(const View& first, const Options& options) {
+  if constexpr (kHasOutDtype<Options>) {
+    if (options.out_dtype != HALOPS_DTYPE_UNSET) return options.out_dtype;
+  }
+  return first.dtype;
+}
+
+template <typename Function, typename... Arguments>
+void call_without_gil(Function function, const Arguments&... arguments) {
+  Context context = current_context();
+  const nb::gil_scoped_release released;
+  context.call(function, &arguments...);
+}
+
+template <typename Options, auto Query, auto Run>
+struct Operator {
+  template <typename... Shapes>
+  static Shape query(const Options& options, const Shapes&... inputs) {
+    Shape shape;
+    Context().call(Query, &inputs..., &options, &shape);
+    return shape;
+  }
+
+  // Fills `out`, or a new array of the same kind as `model`.
+  template <typename... Others>
+  static nb::object run(nb::handle model, nb::handle out, const nb::kwargs& keywords, const View& first,
+                        const Others&... others) {
+    const auto options = parse_options<Options>(keywords);
+    if (!out.is_none()) {
+      call_without_gil(Run, first, others..., options, borrow_output("out", out));
+      return nb::borrow(out);
+    }
+    Tensor result(result_dtype(first, options), query(options, first.shape, others.shape...));
+    if (kTakesImage<Options>) match_memory_order(result, first);
+    call_without_gil(Run, first, others..., options, result);
+    return to_array(result, model);
+  }
+};
+
+nb::tuple to_tuple(const Shape& shape) {
+  return nb::tuple(nb::cast(std::vector(shape.begin(), shape.end())));
+}
+
+constexpr const char* kShape = ": collections.abc.Sequence[int]";
+
+// Defines a function whose parameters after `inputs` are the attributes of its options.
+template <typename Options, typename Function, typename... Parameters>
+void define(nb::module_& module, const std::string& name, const std::string& summary,
+            const std::string& inputs, const std::string& ending, Function function,
+            Parameters... parameters) {
+  const Attributes& attributes = attributes_of<Options>();
+  const std::string signature =
+      "def " + name + "(" + inputs + ", *, " + keyword_parameters(attributes) + ending;
+  module.def(name.c_str(), function, parameters..., nb::arg("attributes"), nb::sig(signature.c_str()),
+             docstring(summary, attributes).c_str());
+}
+
+template <typename Options, typename Function, typename... Inputs>
+void define_run(nb::module_& module, const std::string& name, const std::string& summary,
+                const std::string& inputs, Function function, Inputs... names) {
+  define<Options>(module, name, summary + "\n\nThe result is `out` if that is given, and else a new array.",
+                  inputs, ", out: _Array | None = None) -> _Array", function, nb::arg(names).none()...,
+                  nb::kw_only(), nb::arg("out") = nb::none());
+}
+
+template <typename Options, typename Function, typename... Inputs>
+void define_query(nb::module_& module, const std::string& name, const std::string& inputs, Function function,
+                  Inputs... names) {
+  define<Options>(module, name + "_shape",
+                  "The shape of " + name + "'s result, from its inputs' shapes. -1 is an unknown extent.",
+                  inputs, ") -> tuple[int, ...]", function, nb::arg(names).none()...);
+}
+
+// An operator of one input, and its query.
+template <typename Options, auto Query, auto Run>
+void define_operator(nb::module_& module, const char* name, const char* summary) {
+  using Op = Operator<Options, Query, Run>;
+  constexpr const char* kInput = kTakesImage<Options> ? "x" : kTheta.name;
+  const auto run = [](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+    return Op::run(x, out, keywords,
+                   kTakesImage<Options> ? borrow_input(kInput, x) : kTheta.borrow(x, HALOPS_FLOAT32));
+  };
+  const auto query = [](nb::handle x, const nb::kwargs& keywords) {
+    return to_tuple(Op::query(parse_options<Options>(keywords), parse_shape(kInput, x)));
+  };
+  define_run<Options>(module, name, summary, kInput + std::string(": _Array"), run, kInput);
+  define_query<Options>(module, name, kInput + std::string(kShape), query, kInput);
+}
+
+// An operator of an image and a second input, and its query.
+template <typename Options, auto Query, auto Run>
+void define_operator(nb::module_& module, const char* name, const Operand& second, const char* summary) {
+  using Op = Operator<Options, Query, Run>;
+  const auto run = [second](nb::handle x, nb::handle other, nb::handle out, const nb::kwargs& keywords) {
+    const Borrowed image = borrow_input("x", x);
+    return Op::run(x, out, keywords, image, second.borrow(other, image.dtype));
+  };
+  const auto query = [second](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
+    return to_tuple(
+        Op::query(parse_options<Options>(keywords), parse_shape("x", x), parse_shape(second.name, other)));
+  };
+  const std::string other = std::string(", ") + second.name;
+  define_run<Options>(module, name, summary, "x: _Array" + other + ": object", run, "x", second.name);
+  define_query<Options>(module, name, "x" + (kShape + other) + kShape, query, "x", second.name);
+}
+
+// On the CPU, the `value` attribute takes a one-element array as well as a tensor would.
+halops_status pad_with_attribute(halops_context* context, const halops_tensor* x,
+                                 const halops_pad_options* options, const halops_tensor* y) {
+  return halops_pad(context, x, nullptr, options, y);
+}
+
+nb::tuple query_window(nb::handle x, const nb::kwargs& keywords) {
+  const auto [pads, extents] = window(parse_shape("x", x), parse_options<halops_window_options>(keywords));
+  return nb::make_tuple(pads, extents);
+}
+
+void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyObject* exception = PyExc_ValueError;
+    if (error.status() == HALOPS_OUT_OF_MEMORY) exception = PyExc_MemoryError;
+    if (error.status() == HALOPS_INTERNAL_ERROR) exception = PyExc_RuntimeError;
+    PyErr_SetString(exception, error.what());
+  }
+}
+
+void define_operators(nb::module_& module) {
+  define_operator<halops_resize_options, halops_resize_shape, halops_resize>(
+      module, "resize", "Resample to other extents, with the arithmetic of a chosen framework.");
+  define_operator<halops_grid_sample_options, halops_grid_sample_shape, halops_grid_sample>(
+      module, "grid_sample", kGrid, "Sample at the positions in a grid of shape N,H,W,2 or N,D,H,W,3.");
+  define_operator<halops_affine_grid_options, halops_affine_grid_shape, halops_affine_grid>(
+      module, "affine_grid", "Make the sampling grid of the affine maps in theta, of shape N,2,3 or N,3,4.");
+  define_operator<halops_affine_sample_options, halops_affine_sample_shape, halops_affine_sample>(
+      module, "affine_sample", kTheta, "Warp by the affine maps in theta, with no grid in memory.");
+  define_operator<halops_morphology_options, halops_dilation2d_shape, halops_dilation2d>(
+      module, "dilation2d", kFilter,
+      "Take the maximum over a mask of rank 2, or over a window after adding weights of rank 3.");
+  define_operator<halops_morphology_options, halops_erosion2d_shape, halops_erosion2d>(
+      module, "erosion2d", kFilter,
+      "The dual of dilation2d: -dilation2d(-x, the filter reversed in both axes).");
+  define_operator<halops_pad_options, halops_pad_shape, pad_with_attribute>(module, "pad",
+                                                                            "Pad or crop any axes.");
+  define_operator<halops_block_options, halops_depth_to_space_shape, halops_depth_to_space>(
+      module, "depth_to_space", "Move channels into blocks of pixels.");
+  define_operator<halops_block_options, halops_space_to_depth_shape, halops_space_to_depth>(
+      module, "space_to_depth", "Move blocks of pixels into channels.");
+  define<halops_window_options>(
+      module, "window",
+      "A convolution's or a pooling's padding, as the list for pad, and its output extents.",
+      std::string("x") + kShape, ") -> tuple[list[int], list[int]]", query_window, nb::arg("x").none());
+}
+
+}  // namespace
+}  // namespace halops::python
+
+NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
+  module.attr("__version__") = HALOPS_VERSION;
+  module.attr("_Array") = nanobind::type_var("_Array");
+  nanobind::register_exception_translator(halops::python::translate_error);
+  halops::python::define_operators(module);
+  halops::python::define_settings(module);
+}
