@@ -1,0 +1,1 @@
+"""Races halops against every installed peer, and a copy. docs/speed.md gives the method."""

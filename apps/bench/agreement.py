@@ -1,0 +1,32 @@
+"""Whether a peer's result is halops's, rounding aside."""
+
+import numpy as np
+
+from .call import Array, Call
+
+DIFFERS = "another result"
+
+# Wide enough for positions in steps of 1/32 pixel, and too narrow for a cubic with another coefficient.
+LARGEST_SHARE_OF_RANGE = 0.05
+RMS_SHARE_OF_DEVIATION = 0.04
+# A peer that truncates integers, or rounds in each pass, is this much further off.
+INTEGER_LARGEST, INTEGER_RMS = 2, 0.75
+
+
+def disagreement(call: Call, theirs: Array, ours: Array) -> str | None:
+    if theirs.shape != ours.shape:
+        return f"{DIFFERS}: its shape is {theirs.shape}"
+    errors = np.abs(theirs.astype(np.float64) - ours)
+    largest, rms = errors.max(), np.sqrt(np.mean(errors**2))
+    allowed_largest = allowed_rms = 0.0
+    if _interpolates(call):
+        is_integer = ours.dtype.kind in "iu"
+        allowed_largest = LARGEST_SHARE_OF_RANGE * float(np.ptp(ours)) + is_integer * INTEGER_LARGEST
+        allowed_rms = RMS_SHARE_OF_DEVIATION * float(ours.std(dtype=np.float64)) + is_integer * INTEGER_RMS
+    if largest <= allowed_largest and rms <= allowed_rms:
+        return None
+    return f"{DIFFERS}: up to {largest:.3g} off, {rms:.3g} in the root mean square"
+
+
+def _interpolates(call: Call) -> bool:
+    return call.op in ("resize", "grid_sample", "affine_grid", "affine_sample") and call.mode != "nearest"

@@ -1,0 +1,48 @@
+from functools import partial
+from importlib.metadata import version
+
+import numpy as np
+from cykooz_resizer import FilterType, ImageData, PixelType, ResizeAlg, ResizeOptions, Resizer
+from cykooz_resizer.rust_lib import ResizerThreadPool
+
+from ..call import Array, Call, Entry, Forms
+
+VERSION = version("cykooz.resizer")
+
+ALGORITHMS = {
+    "nearest": ResizeAlg.nearest(),
+    "linear": ResizeAlg.convolution(FilterType.bilinear),
+    "cubic": ResizeAlg.convolution(FilterType.catmull_rom),
+    "lanczos3": ResizeAlg.convolution(FilterType.lanczos3),
+    "box": ResizeAlg.convolution(FilterType.box),
+    "area": ResizeAlg.convolution(FilterType.box),
+    "gaussian": ResizeAlg.convolution(FilterType.gaussian),
+    "mitchell": ResizeAlg.convolution(FilterType.mitchell),
+}
+TYPES = {"uint8": "U8", "uint16": "U16", "float32": "F32"}
+
+
+def forms(call: Call, threads: int) -> Forms:
+    if call.op != "resize" or call.rank != 2 or call.mode not in ALGORITHMS:
+        return {}
+    # RGB may be faster with a fourth channel, which is how Pillow stores it.
+    channels = call.planar.shape[1]
+    groups = {1} if channels == 1 else {1, min(channels, 4), 4}
+    return {f"{group}-channel": partial(_prepare, call, group, threads) for group in sorted(groups)}
+
+
+def _prepare(call: Call, channels: int, threads: int) -> Entry:
+    dtype, (height, width) = call.planar.dtype, call.attrs["sizes"]
+    pixel = PixelType[TYPES[dtype.name] + (f"x{channels}" if channels > 1 else "")]
+    pairs = [
+        (ImageData(each.shape[1], each.shape[0], pixel, each.tobytes()), ImageData(width, height, pixel))
+        for each in call.pictures(channels)
+    ]
+    pool = ResizerThreadPool(threads) if threads > 1 else None
+    resizer, options = Resizer(), ResizeOptions(ALGORITHMS[call.mode], use_alpha=False, thread_pool=pool)
+
+    def read(_: object) -> Array:
+        buffers = (np.frombuffer(result.get_buffer(), dtype) for _, result in pairs)
+        return call.join([buffer.reshape(height, width, channels) for buffer in buffers])
+
+    return Entry(lambda: [resizer.resize(source, result, options) for source, result in pairs], read)

@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch.nn import functional
+
+from ..call import Call, Entry, Forms
+
+VERSION = torch.__version__.partition("+")[0]
+
+Run = Callable[[], torch.Tensor]
+
+
+def forms(call: Call, threads: int) -> Forms:
+    torch.set_num_threads(threads)
+    if call.op == "affine_grid":
+        grid = _affine_grid(call, 1)
+        return {"affine_grid": lambda: Entry(grid, lambda result: result.movedim(-1, 1).numpy())}
+    operator = _max_pool if call.is_box_dilation else _OPERATORS.get(call.op)
+    if operator is None:
+        return {}
+
+    def prepare(packed: bool) -> Entry:
+        x = torch.from_numpy(call.image(packed=packed))
+        return Entry(operator(call, x.movedim(-1, 1) if packed else x))
+
+    return {"planar": partial(prepare, False), "packed": partial(prepare, True)}
+
+
+def _resize(call: Call, x: torch.Tensor) -> Run:
+    mode = {
+        "nearest": "nearest-exact" if call.attrs.get("coordinates") == "half_pixel" else "nearest",
+        "linear": ("linear", "bilinear", "trilinear")[call.rank - 1],
+        "cubic": "bicubic",
+        "area": "inter-area" if call.attrs.get("like") == "opencv" else "area",
+        "lanczos3": "lanczos",
+    }.get(call.mode, call.mode)
+    options = {"mode": mode, "align_corners": call.align_corners or None, "antialias": call.antialias}
+    return partial(functional.interpolate, x, call.attrs["sizes"], **options)
+
+
+def _sampler(call: Call, x: torch.Tensor) -> Callable[..., torch.Tensor]:
+    mode = {"linear": "bilinear", "cubic": "bicubic"}.get(call.mode, call.mode)
+    options = {"mode": mode, "padding_mode": call.padding_mode, "align_corners": call.align_corners}
+    return partial(functional.grid_sample, x, **options)
+
+
+def _grid_sample(call: Call, x: torch.Tensor) -> Run:
+    return partial(_sampler(call, x), torch.from_numpy(call.inputs[1]))
+
+
+def _affine_grid(call: Call, channels: int) -> Run:
+    theta = torch.from_numpy(call.inputs[-1])
+    shape = [len(theta), channels, *call.attrs["sizes"]]
+    return partial(functional.affine_grid, theta, shape, call.align_corners)
+
+
+def _affine_sample(call: Call, x: torch.Tensor) -> Run:
+    sample, grid = _sampler(call, x), _affine_grid(call, x.shape[1])
+    return lambda: sample(grid())
+
+
+def _max_pool(call: Call, x: torch.Tensor) -> Run:
+    """One axis at a time, which is the cheaper way."""
+    (kh, kw), (sh, sw), (dh, dw) = call.inputs[1].shape, call.strides, call.dilations
+    (top, _), (left, _) = call.borders
+    pool = functional.max_pool2d
+    return lambda: pool(pool(x, (kh, 1), (sh, 1), (top, 0), (dh, 1)), (1, kw), (1, sw), (0, left), (1, dw))
+
+
+def _pad(call: Call, x: torch.Tensor) -> Run:
+    mode = {"edge": "replicate", "wrap": "circular"}.get(call.mode, call.mode)
+    pads = [pad for pair in reversed(call.borders) for pad in pair]
+    return partial(functional.pad, x, pads, mode, call.attrs.get("value"))
+
+
+_OPERATORS: dict[str, Callable[[Call, torch.Tensor], Run]] = {
+    "resize": _resize,
+    "grid_sample": _grid_sample,
+    "affine_sample": _affine_sample,
+    "pad": _pad,
+    "depth_to_space": lambda call, x: partial(torch.pixel_shuffle, x, call.attrs["block_size"]),
+    "space_to_depth": lambda call, x: partial(torch.pixel_unshuffle, x, call.attrs["block_size"]),
+}
