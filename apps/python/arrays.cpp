@@ -65,9 +65,14 @@ const Torch* torch_of(nb::handle object) {
 nb::object exporter_of(const char* name, nb::handle array) {
   if (const Torch* torch = torch_of(array)) {
     refuse_gradient(name, array);
-    if (nb::bool_(array.attr("is_cpu")) && !nb::bool_(array.attr("is_neg")()))
+    if (!nb::bool_(array.attr("is_cpu")) || nb::bool_(array.attr("is_neg")())) {
+      throw_python(PyExc_ValueError, "%s is not plain CPU memory; pass %s.cpu().resolve_neg()", name, name);
+    }
+    try {
       return torch->to_capsule(array);
-    throw_python(PyExc_ValueError, "%s is not plain CPU memory; pass %s.cpu().resolve_neg()", name, name);
+    } catch (const nb::python_error& error) {  // A sparse or quantized tensor, for one.
+      throw_python(PyExc_ValueError, "%s is not a plain dense tensor: %S", name, error.value().ptr());
+    }
   }
   if (is_array(array)) return nb::borrow(array);
   throw_python(PyExc_TypeError, "%s is a %s, expected an array with DLPack, such as numpy.asarray(%s)", name,

@@ -29,10 +29,10 @@ nb::object unboxed(const char* name, nb::handle value) {
 
 const char* parse_text(const char* name, nb::handle value) {
   if (!nb::isinstance<nb::str>(value)) refuse(PyExc_TypeError, name, value, "a string");
-  const char* text = nullptr;
-  if (!nb::try_cast(value, text) || std::strlen(text) < nb::len(value)) {
-    refuse(PyExc_ValueError, name, value, "plain text");
-  }
+  Py_ssize_t bytes = 0;
+  const char* text = PyUnicode_AsUTF8AndSize(value.ptr(), &bytes);
+  if (text == nullptr) throw nb::python_error();
+  if (std::memchr(text, 0, bytes) != nullptr) refuse(PyExc_ValueError, name, value, "plain text");
   return text;
 }
 
@@ -69,16 +69,26 @@ halops_number parse_number(const char* name, nb::handle value) {
   return number(parse_real(name, given));
 }
 
+// The Python numbers in an array. Anything else stays as it is.
+nb::object as_list(const char* name, nb::handle value) {
+  if (PyList_Check(value.ptr()) || PyTuple_Check(value.ptr()) || !nb::hasattr(value, "tolist")) {
+    return nb::borrow(value);
+  }
+  refuse_gradient(name, value);
+  return value.attr("tolist")();
+}
+
 // Returns the number of entries.
 template <typename Entry, size_t Capacity>
 int32_t parse_list(const char* name, nb::handle value, Entry (*parse_entry)(const char*, nb::handle),
                    Entry (&entries)[Capacity]) {
-  const bool is_list = PySequence_Check(value.ptr()) != 0 && !nb::isinstance<nb::str>(value);
+  const nb::object list = as_list(name, value);
+  const bool is_list = PySequence_Check(list.ptr()) != 0 && !nb::isinstance<nb::str>(list);
   if (!is_list) refuse(PyExc_TypeError, name, value, "a list of numbers");
   size_t count = 0;
-  for (const nb::handle entry : value) {
+  for (const nb::handle entry : list) {
     if (count == Capacity) {
-      throw_python(PyExc_ValueError, "%s has %zu entries, expected at most %zu", name, nb::len(value),
+      throw_python(PyExc_ValueError, "%s has %zu entries, expected at most %zu", name, nb::len(list),
                    Capacity);
     }
     entries[count++] = parse_entry(name, entry);

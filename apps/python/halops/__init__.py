@@ -5,5 +5,5 @@
 Arrays go in and out through DLPack, without a copy. A refused call raises ValueError.
 """
 
-from ._halops import *  # noqa: F403
+from ._halops import *
 from ._halops import __version__ as __version__
