@@ -88,7 +88,7 @@ def _checked_forms(peer: Peer, call: Call, ours: Array) -> tuple[dict[str, Run],
         try:
             entry = prepare()
             theirs = entry.read(entry.run())
-        except Exception as error:  # Each peer has its own exceptions for a type or a shape that it lacks.
+        except Exception as error:  # noqa: BLE001 - each peer has its own, for a type or shape that it lacks.
             reasons[form] = f"{type(error).__name__}: {' '.join(str(error).split())}"
             continue
         if reason := disagreement(call, theirs, ours):

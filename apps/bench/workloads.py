@@ -39,7 +39,7 @@ class Workload:
         if len(self.shape) < 3 or min(self.shape) < 1:
             raise ValueError(f"shape is {self.shape}, expected three or more positive extents")
         if not isinstance(self.attrs, dict):
-            raise ValueError(f"attrs is {self.attrs!r}, expected an object")
+            raise TypeError(f"attrs is {self.attrs!r}, expected an object")
         if not re.fullmatch(r"NC[DHW]+|N[DHW]+C", layout := self.attrs.get("layout", "NCHW")):
             raise ValueError(f"layout is {layout!r}, expected a batch, and channels first or last")
         if (self.op == "resize" or self.op.startswith("affine")) and "sizes" not in self.attrs:
