@@ -1,0 +1,58 @@
+"""Holds halops to a peer's result, within the accuracy that docs/operators.md promises."""
+
+import numpy as np
+
+import halops
+
+ROUNDING = {"float32": 1e-5, "float64": 1e-12, "float16": 2**-10}  # Of the largest magnitude.
+DRIFT = 2e-7  # Of the range, for each pixel of an axis, where positions are float32.
+MOST_BIAS = 0.35  # Truncating in place of rounding gives 0.5.
+
+
+def allowance(x, drifting_extents=(), dtype=None):
+    """How far apart two results of this type may be, if they interpolate x."""
+    dtype = np.dtype(dtype or x.dtype)
+    low, high = float(x.min()), float(x.max())
+    rounding = ROUNDING[dtype.name] * max(-low, high) if dtype.kind == "f" else 1
+    return rounding + DRIFT * sum(drifting_extents) * (high - low)
+
+
+def sliver_allowance(x):
+    """OpenCV's area drops an overlap below 0.001, at either end of a window on either axis."""
+    return 4 * 0.001 * max(-float(x.min()), float(x.max()))
+
+
+def clear_of_integers(positions, extent):
+    """Where float32 arithmetic on an axis of this extent cannot move a position past an integer."""
+    return np.abs(positions - np.round(positions)) > 2 * DRIFT * (extent + 1)
+
+
+def onnx_order(pairs):
+    return [pair[side] for side in (0, 1) for pair in pairs]
+
+
+def assert_matches(theirs, op, *inputs, within=0, where=True, **attrs):
+    """Runs the operator on every target, and its shape query. `where` picks the outputs to compare."""
+    theirs = np.asarray(theirs)
+    call = f"{op}({', '.join(f'{each.dtype}{list(each.shape)}' for each in inputs)}, **{attrs})"
+    assert getattr(halops, f"{op}_shape")(*(each.shape for each in inputs), **attrs) == theirs.shape, call
+    for target in halops.targets():
+        halops.set_target(target)
+        assert_close(getattr(halops, op)(*inputs, **attrs), theirs, within, where, f"{call} on {target}")
+
+
+def assert_close(ours, theirs, within, where, call):
+    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), call
+    if not np.any((ours != theirs) & where):
+        return
+    errors = np.subtract(ours, theirs, dtype=np.result_type(ours, np.float32)) * where
+    worst = tuple(map(int, np.unravel_index(np.abs(errors).argmax(), errors.shape)))
+    found = f"{ours[worst]} for {theirs[worst]} at {worst}, allowed {within:.3g}: {call}"
+    assert within > 0 and abs(errors[worst]) <= within, found
+    if ours.dtype.kind in "iu" and ours.size >= 500 and within < 2:
+        assert abs(errors.mean()) <= MOST_BIAS, f"biased by {errors.mean():+.2f}: {call}"
+
+
+def assert_differs(theirs, op, *inputs, **attrs):
+    """For the differences that docs/coming-from.md lists: fails once a peer has dropped one."""
+    assert not np.allclose(getattr(halops, op)(*inputs, **attrs), theirs, rtol=0, atol=1e-4)

@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+from compare import allowance, assert_differs, assert_matches, onnx_order
+from onnx import helper
+
+from apps.bench.peers.onnxruntime import compiled
+
+COORDINATES = ["half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric"]
+ONNX_NAMES = {
+    "coordinates": "coordinate_transformation_mode",
+    "nearest_rounding": "nearest_mode",
+    "keep_aspect_ratio": "keep_aspect_ratio_policy",
+    "block_size": "blocksize",
+}
+
+
+def run(operator, *inputs, **attrs):
+    """One node. An input of None is left out, and attributes have halops's names."""
+    named = {f"input{index}": np.asarray(each) for index, each in enumerate(inputs) if each is not None}
+    names = [f"input{index}" if each is not None else "" for index, each in enumerate(inputs)]
+    node = helper.make_node(operator, names, ["y"], **{ONNX_NAMES.get(k, k): v for k, v in attrs.items()})
+    return compiled(([node], named, {}))()
+
+
+def run_resize(x, sizes=None, scales=None, roi=None, **attrs):
+    roi, scales = (None if each is None else np.float32(each) for each in (roi, scales))
+    return run("Resize", x, roi, scales, sizes, axes=list(range(2, x.ndim)), **attrs)
+
+
+def test_resize_nearest(draw):
+    extents = draw.extents(draw.rank(1, 2, 2, 3))
+    x = draw.planar(extents, draw.pick("float32", "uint8", "int8", "int32"))
+    attrs = draw.sizes_or_scales(extents, shortcuts=[1]) | {
+        "mode": "nearest",
+        "coordinates": draw.pick(*COORDINATES, "tf_half_pixel_for_nn"),
+        "nearest_rounding": draw.pick("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"),
+    }
+    assert_matches(run_resize(x, **attrs), "resize", x, **attrs)
+
+
+@pytest.mark.parametrize("antialias", [0, 1])
+@pytest.mark.parametrize("mode", ["linear", "cubic"])
+def test_resize_filters(draw, mode, antialias):
+    extents = draw.extents(draw.rank(2, 2, 3) if mode == "linear" else 2)
+    x = draw.planar(extents)
+    attrs = draw.sizes_or_scales(extents, shortcuts=[1]) | {
+        "mode": mode,
+        "antialias": antialias,
+        "coordinates": draw.pick(*COORDINATES),
+    }
+    if mode == "cubic":
+        attrs["cubic_coeff_a"] = draw.pick(-0.75, -0.5)
+    if mode == "cubic" or antialias:
+        attrs["exclude_outside"] = draw.pick(0, 1)
+    assert_matches(run_resize(x, **attrs), "resize", x, within=allowance(x, extents), **attrs)
+
+
+def test_resize_of_bytes_with_antialias(draw):
+    extents = draw.extents()
+    x = draw.planar(extents, "uint8")
+    attrs = {"sizes": draw.new_extents(extents), "mode": draw.pick("linear", "cubic"), "antialias": 1}
+    assert_matches(run_resize(x, **attrs), "resize", x, within=allowance(x, extents), **attrs)
+
+
+def test_resize_of_bytes_is_its_float_result_rounded(draw):
+    extents = draw.extents()
+    x = draw.planar(extents, "uint8")
+    attrs = {"sizes": draw.new_extents(extents), "mode": "linear"}
+    theirs = np.rint(run_resize(np.float32(x), **attrs)).astype(np.uint8)
+    assert_matches(theirs, "resize", x, within=allowance(x, extents), **attrs)
+
+
+def test_resize_keeping_the_aspect_ratio(draw):
+    extents = draw.extents(least=20)
+    x, ratio = draw.planar(extents), draw.random.uniform(0.4, 1.1)
+    attrs = {
+        "sizes": [round(n * ratio * draw.random.uniform(0.8, 1.2)) for n in extents],
+        "mode": "linear",
+        "keep_aspect_ratio": draw.pick("not_larger", "not_smaller"),
+    }
+    assert_matches(run_resize(x, **attrs), "resize", x, within=allowance(x, extents), **attrs)
+
+
+def test_crop_and_resize(draw):
+    extents = draw.extents()
+    x = draw.planar(extents)
+    attrs = {
+        "sizes": [m + (m == n) for m, n in zip(draw.new_extents(extents), extents)],
+        "mode": draw.pick("linear", "cubic"),
+        "coordinates": "tf_crop_and_resize",
+        "roi": draw.roi(),
+        "extrapolation_value": 2.5,
+    }
+    assert_matches(run_resize(x, **attrs), "resize", x, within=allowance(x, extents), **attrs)
+
+
+@pytest.mark.parametrize("mode", ["nearest", "linear", "cubic"])
+def test_grid_sample(draw, mode):
+    extents = draw.extents(2 if mode == "cubic" else draw.rank(2, 2, 3))
+    x = draw.planar(extents)
+    attrs = draw.sampling() | {"mode": mode}
+    grid = draw.grid(len(x), extents, attrs["align_corners"])
+    within = 0 if mode == "nearest" else allowance(x, extents)
+    assert_matches(run("GridSample", x, grid, **attrs), "grid_sample", x, grid, within=within, **attrs)
+
+
+def test_affine_grid(draw):
+    align_corners = draw.flag()
+    sizes = draw.extents(draw.rank(2, 3), least=1 + align_corners)
+    theta = draw.theta(draw.batch(), len(sizes))
+    theirs = run("AffineGrid", theta, [len(theta), 1, *sizes], align_corners=align_corners)
+    assert_matches(
+        theirs, "affine_grid", theta, sizes=sizes, align_corners=align_corners, within=allowance(theirs)
+    )
+
+
+def test_max_pool(draw):
+    extents = draw.extents()
+    x = draw.planar(extents, draw.pick("float32", "uint8", "int8"))
+    taps, strides, dilations = draw.window(extents)
+    attrs = {"strides": strides, "dilations": dilations, "pads": onnx_order(draw.pads([k - 1 for k in taps]))}
+    assert_matches(
+        run("MaxPool", x, kernel_shape=taps, **attrs), "dilation2d", x, np.ones(taps, bool), **attrs
+    )
+
+
+def test_pad(draw):
+    x = draw.planar(
+        draw.extents(draw.rank(1, 2, 3)), draw.pick("float32", "float64", "uint8", "int8", "int64")
+    )
+    mode, axes = draw.pick("constant", "edge", "reflect", "wrap"), list(range(draw.pick(0, 2), x.ndim))
+    axes = axes[-2:] if draw.real_input else axes
+    pads = onnx_order(draw.pads([x.shape[axis] - 1 for axis in axes]))
+    theirs = run("Pad", x, pads, x.dtype.type(5), axes, mode=mode)
+    assert_matches(theirs, "pad", x, pads=pads, axes=axes, mode=mode, value=5)
+
+
+def test_depth_and_space(draw):
+    block, mode = draw.pick(1, 2, 3, 4), draw.pick("DCR", "CRD")
+    wide = draw.planar(draw.whole_blocks(block), draw.pick("float32", "float64", "uint8"))
+    deep = run("SpaceToDepth", wide, block_size=block)
+    assert_matches(deep, "space_to_depth", wide, block_size=block)
+    theirs = run("DepthToSpace", deep, block_size=block, mode=mode)
+    assert_matches(theirs, "depth_to_space", deep, block_size=block, mode=mode)
+
+
+RAMP = np.arange(12, dtype=np.float32).reshape(1, 1, 3, 4)
+
+
+def test_differs_by_truncating_integers():
+    x, attrs = np.uint8([[[[0, 1]]]]), {"sizes": [1, 4], "mode": "linear"}
+    assert run_resize(x, **attrs).ravel().tolist() == [0, 0, 0, 1]
+    assert_matches(np.uint8([[[[0, 0, 1, 1]]]]), "resize", x, **attrs)
+
+
+@pytest.mark.parametrize(
+    "attrs, without_effect",
+    [
+        ({"scales": [1.3, 2], "antialias": 1}, {"scales": [1, 2]}),
+        (
+            {"sizes": [3, 8], "coordinates": "tf_crop_and_resize", "roi": [0.5, 0, 1, 1]},
+            {"roi": [0, 0, 1, 1]},
+        ),
+    ],
+)
+def test_differs_by_skipping_an_axis_that_keeps_its_extent(attrs, without_effect):
+    theirs = run_resize(RAMP, mode="linear", **attrs)
+    assert_differs(theirs, "resize", RAMP, **attrs)
+    assert_matches(theirs, "resize", RAMP, within=allowance(RAMP), **attrs | without_effect)
+
+
+def test_differs_on_an_aligned_grid_of_one_pixel():
+    theta = np.eye(2, 3, dtype=np.float32)[None]
+    assert run("AffineGrid", theta, [1, 1, 1, 1], align_corners=1).ravel().tolist() == [1, 1]
+    assert_matches(np.zeros((1, 1, 1, 2), np.float32), "affine_grid", theta, sizes=[1, 1], align_corners=1)
