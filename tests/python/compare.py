@@ -27,6 +27,17 @@ def clear_of_integers(positions, extent):
     return np.abs(positions - np.round(positions)) > 2 * DRIFT * (extent + 1)
 
 
+def clear_of_ties(extents, coordinates, nearest_rounding, **size):
+    """The outputs of a nearest resize, by `sizes` or by `scales`, that such arithmetic cannot change."""
+    ((key, entries),), where = size.items(), True
+    for n, entry in zip(extents, entries):
+        # A ramp, resized, is the positions. Those that are clamped to an end are no ties.
+        positions = halops.resize(np.arange(float(n)), coordinates=coordinates, **{key: [entry]})
+        is_clear = clear_of_integers(positions + 0.5 * nearest_rounding.startswith("round"), n)
+        where = np.multiply.outer(where, is_clear | np.isin(positions, [0, n - 1]))
+    return where
+
+
 def onnx_order(pairs):
     return [pair[side] for side in (0, 1) for pair in pairs]
 

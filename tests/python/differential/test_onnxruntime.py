@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from compare import allowance, assert_differs, assert_matches, onnx_order
+from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
 from onnx import helper
 
 from apps.bench.peers.onnxruntime import compiled
@@ -27,15 +27,22 @@ def run_resize(x, sizes=None, scales=None, roi=None, **attrs):
     return run("Resize", x, roi, scales, sizes, axes=list(range(2, x.ndim)), **attrs)
 
 
+def changed_extents(draw, extents):
+    return [m + (m == n) for m, n in zip(draw.new_extents(extents), extents)]
+
+
 def test_resize_nearest(draw):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x = draw.planar(extents, draw.pick("float32", "uint8", "int8", "int32"))
-    attrs = draw.sizes_or_scales(extents, shortcuts=[1]) | {
-        "mode": "nearest",
-        "coordinates": draw.pick(*COORDINATES, "tf_half_pixel_for_nn"),
-        "nearest_rounding": draw.pick("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"),
-    }
-    assert_matches(run_resize(x, **attrs), "resize", x, **attrs)
+    coordinates = draw.pick(*COORDINATES, "tf_half_pixel_for_nn")
+    if coordinates == "tf_half_pixel_for_nn":  # It would shift an axis that keeps its extent.
+        attrs = {"sizes": changed_extents(draw, extents)}
+    else:
+        attrs = draw.sizes_or_scales(extents, shortcuts=[1])
+    attrs["coordinates"] = coordinates
+    attrs["nearest_rounding"] = draw.pick("round_prefer_floor", "round_prefer_ceil", "floor", "ceil")
+    where = clear_of_ties(extents, **attrs) if coordinates == "half_pixel_symmetric" else True
+    assert_matches(run_resize(x, mode="nearest", **attrs), "resize", x, mode="nearest", where=where, **attrs)
 
 
 @pytest.mark.parametrize("antialias", [0, 1])
@@ -85,7 +92,7 @@ def test_crop_and_resize(draw):
     extents = draw.extents()
     x = draw.planar(extents)
     attrs = {
-        "sizes": [m + (m == n) for m, n in zip(draw.new_extents(extents), extents)],
+        "sizes": changed_extents(draw, extents),
         "mode": draw.pick("linear", "cubic"),
         "coordinates": "tf_crop_and_resize",
         "roi": draw.roi(),

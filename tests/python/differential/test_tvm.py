@@ -1,8 +1,6 @@
-from functools import reduce
-
 import numpy as np
 import pytest
-from compare import allowance, assert_differs, assert_matches, clear_of_integers, onnx_order
+from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
 from tvm import topi
 
 import halops
@@ -42,14 +40,6 @@ def test_resize_filters(draw, mode):
     assert_matches(theirs, "resize", x, sizes=sizes, layout=layout, within=allowance(x, extents), **attrs)
 
 
-def clear_of_ties(n, m, coordinates, rounding):
-    # A ramp, resized, is the positions. Those that are clamped to an end are no ties.
-    positions = halops.resize(np.arange(float(n)), sizes=[m], coordinates=coordinates)
-    return clear_of_integers(positions + 0.5 * rounding.startswith("round"), n) | np.isin(
-        positions, [0, n - 1]
-    )
-
-
 def test_resize_nearest(draw):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x, layout = image(draw, extents, draw.pick("float32", "uint8"))
@@ -57,9 +47,7 @@ def test_resize_nearest(draw):
     coordinates = draw.pick(*COORDINATES)
     rounding = draw.pick(*ROUNDINGS)
     theirs = run_resize(x, sizes, layout, "nearest_neighbor", coordinates, rounding)
-    where = reduce(
-        np.multiply.outer, (clear_of_ties(*axis, coordinates, rounding) for axis in zip(extents, sizes))
-    )
+    where = clear_of_ties(extents, coordinates, rounding, sizes=sizes)
     attrs = {"sizes": sizes, "layout": layout, "coordinates": coordinates, "nearest_rounding": rounding}
     assert_matches(
         theirs, "resize", x, mode="nearest", where=where[..., None] if layout[-1] == "C" else where, **attrs
