@@ -42,17 +42,22 @@ def onnx_order(pairs):
     return [pair[side] for side in (0, 1) for pair in pairs]
 
 
-def assert_matches(theirs, op, *inputs, within=0, where=True, **attrs):
-    """Runs the operator on every target, and its shape query. `where` picks the outputs to compare."""
+def assert_matches(theirs, op, *inputs, within=0, where=True, bias=0, **attrs):
+    """Runs the operator on every target, and its shape query.
+
+    `where` picks the outputs to compare, and `bias` is the mean of ours less theirs that is expected.
+    """
     theirs = np.asarray(theirs)
     call = f"{op}({', '.join(f'{each.dtype}{list(each.shape)}' for each in inputs)}, **{attrs})"
     assert getattr(halops, f"{op}_shape")(*(each.shape for each in inputs), **attrs) == theirs.shape, call
     for target in halops.targets():
         halops.set_target(target)
-        assert_close(getattr(halops, op)(*inputs, **attrs), theirs, within, where, f"{call} on {target}")
+        assert_close(
+            getattr(halops, op)(*inputs, **attrs), theirs, within, where, bias, f"{call} on {target}"
+        )
 
 
-def assert_close(ours, theirs, within, where, call):
+def assert_close(ours, theirs, within, where, bias, call):
     assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), call
     if not np.any((ours != theirs) & where):
         return
@@ -61,7 +66,7 @@ def assert_close(ours, theirs, within, where, call):
     found = f"{ours[worst]} for {theirs[worst]} at {worst}, allowed {within:.3g}: {call}"
     assert within > 0 and abs(errors[worst]) <= within, found
     if ours.dtype.kind in "iu" and ours.size >= 500 and within < 2:
-        assert abs(errors.mean()) <= MOST_BIAS, f"biased by {errors.mean():+.2f}: {call}"
+        assert abs(errors.mean() - bias) <= MOST_BIAS, f"biased by {errors.mean():+.2f}: {call}"
 
 
 def assert_differs(theirs, op, *inputs, **attrs):

@@ -3,6 +3,7 @@ import pytest
 from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
 from onnx import helper
 
+import halops
 from apps.bench.peers.onnxruntime import compiled
 
 COORDINATES = ["half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric"]
@@ -57,7 +58,7 @@ def test_resize_filters(draw, mode, antialias):
     }
     if mode == "cubic":
         attrs["cubic_coeff_a"] = draw.pick(-0.75, -0.5)
-    if mode == "cubic" or antialias:
+    if antialias if mode == "linear" else attrs["coordinates"] != "asymmetric":
         attrs["exclude_outside"] = draw.pick(0, 1)
     assert_matches(run_resize(x, **attrs), "resize", x, within=allowance(x, extents), **attrs)
 
@@ -180,3 +181,13 @@ def test_differs_on_an_aligned_grid_of_one_pixel():
     theta = np.eye(2, 3, dtype=np.float32)[None]
     assert run("AffineGrid", theta, [1, 1, 1, 1], align_corners=1).ravel().tolist() == [1, 1]
     assert_matches(np.zeros((1, 1, 1, 2), np.float32), "affine_grid", theta, sizes=[1, 1], align_corners=1)
+
+
+def test_differs_by_rounding_where_an_excluding_cubic_has_almost_no_weight_left():
+    x = np.float32([[[[0, 1]]]])
+    attrs = {"sizes": [1, 2000], "mode": "cubic", "coordinates": "asymmetric", "exclude_outside": 1}
+    # From 1 on, the cubic is 0.75 t (1 - t)^2 below zero at one tap, and (1 - t)(1 + t - 1.25 t^2) at the other.
+    t = np.arange(1000) / 1000
+    exact = np.float32((1 + t - 1.25 * t**2) / (1 + t - 1.25 * t**2 - 0.75 * t * (1 - t)))
+    assert np.abs(run_resize(x, **attrs)[0, 0, 0, 1000:] - exact).max() > 2e-5
+    assert np.abs(halops.resize(x, **attrs)[0, 0, 0, 1000:] - exact).max() < 1e-6

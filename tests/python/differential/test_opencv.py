@@ -20,6 +20,11 @@ def picture(draw, extents, *types):
     )
 
 
+def float32_allowance(x, extents):
+    """Its weights are float32, for a float64 picture too."""
+    return allowance(x, extents, "float32" if x.dtype == "float64" else None)
+
+
 @pytest.mark.parametrize("mode", INTERPOLATIONS)
 def test_resize(draw, mode):
     extents = draw.extents()
@@ -31,7 +36,7 @@ def test_resize(draw, mode):
         fy, fx = ((m + draw.pick(0, draw.random.uniform(-0.4, 0.4))) / n for m, n in zip(sizes, extents))
         attrs = {"scales": [fy, fx]}
         theirs = cv2.resize(x, None, fx=fx, fy=fy, interpolation=INTERPOLATIONS[mode])
-    within = 0 if mode == "nearest" else allowance(x, extents)
+    within = 0 if mode == "nearest" else float32_allowance(x, extents)
     if mode == "area" and ("scales" in attrs or max(sizes) > 1000):
         within += sliver_allowance(x)
     assert_matches(
@@ -59,7 +64,7 @@ def test_remap(draw, mode):
         grid = np.round(grid * 32) / 32
     (border, attrs), fill = draw.pick(*SAMPLING_BORDERS), draw.pick(0, 1)
     theirs = cv2.remap(x, grid[0], None, INTERPOLATIONS[mode], borderMode=border, borderValue=[fill] * 4)
-    within = 0 if mode == "nearest" else allowance(x, extents)
+    within = 0 if mode == "nearest" else float32_allowance(x, extents)
     where = where_it_reflects(grid, extents, mode, attrs)
     attrs = attrs | {"layout": "NHWC", "mode": mode, "grid_units": "pixels", "fill": fill}
     assert_matches(
@@ -77,7 +82,7 @@ def test_warp_affine(draw, mode):
     flags = INTERPOLATIONS[mode] | cv2.WARP_INVERSE_MAP
     theirs = cv2.warpAffine(x, theta[0], sizes[::-1], flags=flags, borderMode=border)
     positions = np.moveaxis(np.indices(sizes)[::-1], 0, -1) @ theta[0, :, :2].T + theta[0, :, 2]
-    within, where = allowance(x, sizes), where_it_reflects(positions, extents, mode, attrs)
+    within, where = float32_allowance(x, sizes), where_it_reflects(positions, extents, mode, attrs)
     attrs = attrs | {"layout": "NHWC", "mode": mode, "grid_units": "pixels", "sizes": sizes}
     assert_matches(
         np.atleast_3d(theirs)[None], "affine_sample", x[None], theta, within=within, where=where, **attrs

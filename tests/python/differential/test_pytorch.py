@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from compare import allowance, assert_differs, assert_matches, onnx_order, sliver_allowance
+from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order, sliver_allowance
 from torch.nn import functional
 
 import halops
@@ -24,7 +24,23 @@ def test_interpolate_nearest(draw, mode, coordinates):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x, size = image(draw, extents, "float32", "uint8"), draw.sizes_or_scales(extents, shortcuts=[1, 2])
     theirs = interpolate(x, mode=mode, **size)
-    assert_matches(theirs, "resize", x, like="pytorch", mode="nearest", coordinates=coordinates, **size)
+    where = clear_of_ties(extents, coordinates, "round_prefer_ceil", **size) if coordinates else True
+    assert_matches(
+        theirs, "resize", x, like="pytorch", mode="nearest", coordinates=coordinates, where=where, **size
+    )
+
+
+def nearest_exact(n, m, channels):
+    """The indices that it picks. Four channels last have a kernel of their own."""
+    x = np.tile(np.arange(n, dtype=np.float32)[:, None], (1, 2, 1, channels)).transpose(0, 3, 1, 2)
+    return interpolate(x, [140, m], mode="nearest-exact")[0, 0, 0]
+
+
+@pytest.mark.parametrize("n", [2, 4, 6, 14, 50, 1080])
+def test_nearest_exact_at_ties(n):
+    for m in range(1, 200):
+        attrs = {"sizes": [m], "like": "pytorch", "mode": "nearest", "coordinates": "half_pixel"}
+        assert_matches(nearest_exact(n, m, channels=4), "resize", np.arange(n, dtype=np.float32), **attrs)
 
 
 @pytest.mark.parametrize("mode", ["linear", "bicubic"])
@@ -62,14 +78,15 @@ def test_interpolate_with_antialias(draw, mode, name, dtype):
 def test_interpolate_bytes(draw, mode):
     extents = draw.extents()
     x, size = image(draw, extents, "uint8"), draw.sizes_or_scales(extents, shortcuts=[])
+    theirs = interpolate(x, mode=mode, **size)
+    # Half of the results on an axis that shrinks by an even factor are ties, which it rounds up.
+    bias = (
+        -0.25 * sum(n % (2 * m) == 0 for n, m in zip(extents, size.get("sizes", [])))
+        if mode == "bilinear"
+        else 0
+    )
     assert_matches(
-        interpolate(x, mode=mode, **size),
-        "resize",
-        x,
-        like="pytorch",
-        mode=mode,
-        within=allowance(x, extents),
-        **size,
+        theirs, "resize", x, like="pytorch", mode=mode, within=allowance(x, extents), bias=bias, **size
     )
 
 
@@ -180,3 +197,13 @@ def test_differs_by_flooring_a_float64_cubic_s_position_in_float32():
     assert_differs(
         theirs, "resize", x, sizes=sizes, like="pytorch", mode="cubic", coordinates="align_corners"
     )
+
+
+def test_differs_from_itself_at_a_tie_of_nearest_exact():
+    assert (nearest_exact(2, 97, channels=1)[48], nearest_exact(2, 97, channels=4)[48]) == (1, 0)
+
+
+def test_differs_by_rounding_each_pass_up():
+    x = np.uint8([[[[0, 1], [0, 0]]]])
+    assert interpolate(x, [1, 1], mode="bilinear").item() == 1
+    assert halops.resize(x, sizes=[1, 1], like="pytorch").item() == 0

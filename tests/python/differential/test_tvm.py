@@ -6,7 +6,8 @@ from tvm import topi
 import halops
 from apps.bench.peers.tvm import compiled
 
-COORDINATES = ["half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn"]
+CENTRED = ["half_pixel", "pytorch_half_pixel", "align_corners"]
+COORDINATES = [*CENTRED, "asymmetric", "tf_half_pixel_for_nn"]
 ROUNDINGS = ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]
 
 
@@ -34,7 +35,7 @@ def test_resize_filters(draw, mode):
     (x, layout), sizes = image(draw, extents), draw.new_extents(extents, least=2)
     coordinates = draw.pick(*COORDINATES)
     a = draw.pick(-0.75, -0.5)
-    exclude = draw.flag() and len(extents) < 3
+    exclude = draw.flag() and len(extents) < 3 and coordinates in CENTRED
     theirs = run_resize(x, sizes, layout, mode, coordinates, "", a, exclude)
     attrs = {"mode": mode, "coordinates": coordinates, "cubic_coeff_a": a, "exclude_outside": exclude}
     assert_matches(theirs, "resize", x, sizes=sizes, layout=layout, within=allowance(x, extents), **attrs)
