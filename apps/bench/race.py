@@ -51,7 +51,7 @@ def race(workload: Workload, isas: Sequence[str], peers: Sequence[Peer], rounds:
     ours = _our_result(call, isas)
     turns = {("halops", isa): partial(_our_turn, isa, call.entry().run) for isa in isas}
     turns["copy", ""] = partial(best_ms, _copy(call, ours))
-    excluded = {}
+    excluded: dict[str, str] = {}
     for peer in peers:
         counting, reasons = _checked_forms(peer, call, ours)
         turns |= {(peer.name, form): partial(best_ms, run) for form, run in _promising(counting).items()}

@@ -207,7 +207,7 @@ void define_operators(nb::module_& module) {
 }  // namespace halops::python
 
 NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
-  module.attr("__version__") = HALOPS_VERSION;
+  module.attr("_version") = HALOPS_VERSION;
   module.attr("_Array") = nanobind::type_var("_Array");
   nanobind::register_exception_translator(halops::python::translate_error);
   halops::python::define_operators(module);

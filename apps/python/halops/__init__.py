@@ -6,4 +6,6 @@ Arrays go in and out through DLPack, without a copy. A refused call raises Value
 """
 
 from ._halops import *
-from ._halops import __version__ as __version__
+from ._halops import _version
+
+__version__: str = _version
