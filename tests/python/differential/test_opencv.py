@@ -90,10 +90,8 @@ def test_warp_affine(draw, mode):
 
 
 def test_dilate_and_erode(draw):
-    x, taps = (
-        picture(draw, draw.extents(), *TYPES),
-        draw.integers(1, 7 if draw.real_input else draw.pick(5, 25), 2),
-    )
+    x = picture(draw, draw.extents(), *TYPES)
+    taps = draw.integers(1, 7 if draw.real_input else draw.pick(5, 25), 2)
     shape = draw.pick(cv2.MORPH_RECT, cv2.MORPH_ELLIPSE, cv2.MORPH_CROSS, None)
     mask = draw.rng.random(taps) < 0.5 if shape is None else cv2.getStructuringElement(shape, taps[::-1]) > 0
     mask[taps[0] // 2, taps[1] // 2] = True

@@ -80,11 +80,8 @@ def test_interpolate_bytes(draw, mode):
     x, size = image(draw, extents, "uint8"), draw.sizes_or_scales(extents, shortcuts=[])
     theirs = interpolate(x, mode=mode, **size)
     # Half of the results on an axis that shrinks by an even factor are ties, which it rounds up.
-    bias = (
-        -0.25 * sum(n % (2 * m) == 0 for n, m in zip(extents, size.get("sizes", [])))
-        if mode == "bilinear"
-        else 0
-    )
+    tied_axes = sum(n % (2 * m) == 0 for n, m in zip(extents, size.get("sizes", [])))
+    bias = -0.25 * tied_axes if mode == "bilinear" else 0
     assert_matches(
         theirs, "resize", x, like="pytorch", mode=mode, within=allowance(x, extents), bias=bias, **size
     )
