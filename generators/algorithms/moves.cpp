@@ -20,14 +20,14 @@ Expr takes_value(const Expr& inside, const PadRule& rule) {
 // Under constant, any valid index. In 64 bits, since a period is up to twice the extent.
 Expr source_index(const Expr& index, const PadAxis& axis, const Expr& mode) {
   const Expr extent = cast<int64_t>(axis.extent);
-  const Expr position = cast<int64_t>(index - axis.before);
+  const Expr offset = cast<int64_t>(index - axis.before);
   const Expr symmetric = mode == int{HALOPS_PAD_SYMMETRIC};
   const Expr wraps = mode == int{HALOPS_PAD_WRAP};
   const Expr period = select(wraps, extent, symmetric, 2 * extent, max(2 * extent - 2, 1));
-  const Expr phase = position % period;
+  const Expr phase = offset % period;
   const Expr folded = select(phase < extent, phase, period - phase - cast<int64_t>(symmetric));
   const Expr repeats = wraps || symmetric || mode == int{HALOPS_PAD_REFLECT};
-  return clamp(cast<int32_t>(select(repeats, folded, position)), 0, axis.extent - 1);
+  return clamp(cast<int32_t>(select(repeats, folded, offset)), 0, axis.extent - 1);
 }
 
 }  // namespace
