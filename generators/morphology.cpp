@@ -99,9 +99,8 @@ struct Dilate : KernelGenerator<Dilate> {
         return schedules::x86::dilate_planes({padded, weights, maximum, output}, input.dim(1).stride(),
                                              strides[0], vector_bytes);
       case kChannels:
-        input.dim(0).set_stride(1);
-        output.dim(0).set_stride(1);
-        return schedules::x86::dilate_channels({padded, weights, maximum, output}, strides[0], vector_bytes);
+        return schedules::x86::dilate_channels({padded, weights, maximum, output}, input.dim(0).stride(),
+                                               strides[0], vector_bytes);
     }
   }
 };

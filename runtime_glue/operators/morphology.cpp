@@ -23,6 +23,14 @@ constexpr int kX = 2;
 constexpr int64_t kMostStagedWindow = 1 << 18;
 constexpr int64_t kMostStagedStride = 8;
 
+constexpr int64_t kNarrowRow = 24;
+constexpr int64_t kManyPlanes = 16;
+
+bool are_many_and_near(const Axis& planes) {
+  const auto is_near = [&](int64_t stride) { return std::abs(stride) <= kMaxExtent / planes.extent; };
+  return planes.extent >= kManyPlanes && std::all_of(planes.stride.begin(), planes.stride.end(), is_near);
+}
+
 halops_dtype checked_types(const Operands& call, const halops_morphology_options& options) {
   const halops_tensor& filter = call[kSecond];
   const halops_dtype input = call[kInput].dtype;
@@ -74,7 +82,12 @@ class MorphologyPlanner {
       const Axis channels = joint_axis(input_.channels, output_.channels, weights.channels);
       const bool interleaved = std::abs(channels.stride[kOutput]) < std::abs(output_.x().stride);
       carried_.inner = interleaved ? channels : Axis{};
-      carried_.outer = {joint_axis(input_.batch, output_.batch), interleaved ? Axis{} : channels};
+      carried_.outer = folded({joint_axis(input_.batch, output_.batch), interleaved ? Axis{} : channels});
+    }
+    // Rows of small planes fill no vector, so vectors run across the planes.
+    if (carried_.inner.extent == 1 && output_.x().extent < kNarrowRow && !carried_.outer.empty() &&
+        are_many_and_near(carried_.outer.front())) {
+      carried_.inner = take_innermost(carried_.outer);
     }
   }
 
@@ -115,7 +128,8 @@ class MorphologyPlanner {
     const int64_t sum_bytes = input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_);
     const Axis& channels = carried_.inner;
     const Kernel* kernel = nullptr;
-    if (channels.is_dense(element_bytes(input_dtype_)) && output_.x().extent >= 4) {
+    if ((channels.is_dense(element_bytes(input_dtype_)) || channels.extent >= kManyPlanes) &&
+        output_.x().extent >= 4) {
       kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes);
     }
     int64_t dealt = 1;

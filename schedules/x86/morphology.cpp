@@ -75,7 +75,8 @@ void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr
   output.specialize(channels == 3 && buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3).unroll(c);
 }
 
-void dilate_channels(WeightedStages stages, const Expr& stride_x, int vector_bytes) {
+void dilate_channels(WeightedStages stages, const Expr& input_c_stride, const Expr& stride_x,
+                     int vector_bytes) {
   Func output = stages.output;
   Func best = stages.maximum.best;
   const int lanes = vector_bytes / best.type().bytes();
@@ -106,6 +107,8 @@ void dilate_channels(WeightedStages stages, const Expr& stride_x, int vector_byt
       .bound_storage(c, kTileChannels)
       .vectorize(c, lanes, TailStrategy::ShiftInwards)
       .never_partition_all();
+  stages.padded.specialize(input_c_stride == 1);
+  output.specialize(output.output_buffer().dim(0).stride() == 1);
 }
 
 void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskShape& mask,

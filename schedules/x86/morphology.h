@@ -19,8 +19,9 @@ struct WeightedStages {
 void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, const Halide::Expr& stride_x,
                    int vector_bytes);
 
-// Vectors run along c, which is dense and at least a vector of sums. x is at least kSideBySide.
-void dilate_channels(WeightedStages stages, const Halide::Expr& stride_x, int vector_bytes);
+// Vectors run along c, which is at least a vector of sums. x is at least kSideBySide.
+void dilate_channels(WeightedStages stages, const Halide::Expr& input_c_stride, const Halide::Expr& stride_x,
+                     int vector_bytes);
 
 // A mask's first level.
 struct StagedRows {

@@ -90,7 +90,8 @@ Call draw_morphology(Random& random, Size size, bool flat) {
   const Planes planes = draw_planes(random, size, draw_layout(random, 2, /*may_be_blocked=*/flat));
   const halops_dtype dtype = draw_arithmetic_dtype(random);
   const Extents kernel = draw_kernel(random, flat);
-  const Extents strides = draw_steps(random);
+  // Strides this long leave float32 and uint8 to the general kernel.
+  const Extents strides = random.chance(0.04) ? Extents{1, random.between(9, 11)} : draw_steps(random);
   const Extents dilations = draw_steps(random);
   const Extents spans{(kernel[0] - 1) * dilations[0] + 1, (kernel[1] - 1) * dilations[1] + 1};
   const Extents to = draw_spatial_extents(random, size, 2, planes.count());
