@@ -1,6 +1,7 @@
 // The kernels of resize's filters.
 #include "algorithms/resize.h"
 
+#include "algorithms/rgba.h"
 #include "kernel_generator.h"
 #include "plan/tap_table.h"
 #include "schedules/cpu/resize.h"
@@ -12,7 +13,7 @@ namespace {
 using namespace Halide;
 using namespace algorithms;
 using schedules::Blocks, schedules::Columns, schedules::Rows, schedules::StripShape;
-using schedules::x86::FilteredRows;
+using schedules::x86::FilteredRows, schedules::x86::kVectorsToBlock;
 
 // A tables::TapTable and its tables::Envelope, as a kernel's arguments.
 struct TapInputs {
@@ -94,6 +95,8 @@ struct Resize : KernelGenerator<Resize> {
 // Flat rows of a few interleaved channels.
 struct ResizeRows : KernelGenerator<ResizeRows> {
   GeneratorParam<bool> x_first{"x_first", false};
+  // Four channels of uint8, the last being straight alpha. The output has a uint32 for each pixel.
+  GeneratorParam<bool> rgba{"rgba", false};
 
   Input<Buffer<void, 3>> input{"input"};
   TapInputs along_x{"x"}, along_y{"y"};
@@ -101,13 +104,19 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   Input<bool> clips{"clips"};
   Output<Buffer<void, 3>> output{"output"};
 
-  Expr width() const { return input.dim(0).extent(); }
+  Expr width() const {
+    return rgba ? input.dim(0).extent() / kRgbaBytes * kRgbaBytes : input.dim(0).extent();
+  }
   Expr height() const { return input.dim(1).extent(); }
 
-  Expr load(const Expr& row, int prefetch_bytes) {
-    return after_prefetch(input, {x + prefetch_bytes / input.type().bytes(), row, n},
-                          input(index_into(x, width()), row, n));
+  Func load(const Expr& row, int prefetch_bytes) {
+    const Expr element = input(index_into(x, width()), row, n);
+    if (rgba) return premultiplied_rgba(lambda(x, y, n, element));
+    return lambda(x, y, n,
+                  after_prefetch(input, {x + prefetch_bytes / input.type().bytes(), row, n}, element));
   }
+
+  Func store(const Func& filtered) const { return rgba ? unpremultiplied_rgba(filtered) : filtered; }
 
   // The taps of each element of a row, with their sources as places among the blocks.
   Taps element_taps(const Blocks& blocks) {
@@ -133,26 +142,35 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     return {blocks, columns, Rows(pass, finish, shape), shape, along_x.spacing(channels)};
   }
 
+  void filter_x_first(const PassArithmetic& first, const PassArithmetic& second) {
+    // The last strip may pass the last row. A tile's rows are short, so it looks less far ahead.
+    const Func image = load(clamp(y, 0, height() - 1), kPrefetchBytes / 4);
+    const FilteredRows across = filter_rows(image, rgba ? kVectorsToBlock : 1, first, first.finish);
+    const Pass down =
+        filter(converted(across.rows.func, second.load), y, along_y.bounded_taps(height()), second.start);
+    const Func filtered = converted(down.sum, second.finish);
+    output = store(filtered);
+    schedules::x86::resize_x_first(across, down, {filtered, output}, along_y.spacing(), vector_bytes);
+  }
+
+  void filter_y_first(const PassArithmetic& first, const PassArithmetic& second) {
+    const Func image = load(y, kPrefetchBytes);
+    const Pass down = filter(converted(image, first.load), y, along_y.strip_taps(height()), first.start);
+    const FilteredRows across =
+        filter_rows(converted(down.sum, first.finish), kVectorsToBlock, second, unchanged);
+    const Func filtered = converted(across.rows.func, second.finish);
+    output = store(filtered);
+    schedules::x86::resize_y_first(image, down, across, {filtered, output});
+  }
+
   void generate() {
     has_dense_rows(input);
-    const Taps y_taps = x_first ? along_y.bounded_taps(height()) : along_y.strip_taps(height());
-    const auto [first, second] =
-        two_passes(along_x.weights.type(), output.type(), x_first ? Expr(clips) : Expr());
+    const Type result = rgba ? UInt(8) : output.type();
+    const auto [first, second] = two_passes(along_x.weights.type(), result, x_first ? Expr(clips) : Expr());
     if (x_first) {
-      // The last strip may pass the last row.
-      const Expr row = clamp(y, 0, height() - 1);
-      const Func image = lambda(x, y, n, load(row, kPrefetchBytes / 4));
-      const FilteredRows across = filter_rows(image, 1, first, first.finish);
-      const Pass down = filter(converted(across.rows.func, second.load), y, y_taps, second.start);
-      output = converted(down.sum, second.finish);
-      schedules::x86::resize_x_first(across, down, output, along_y.spacing(), vector_bytes);
+      filter_x_first(first, second);
     } else {
-      const Func image = lambda(x, y, n, load(y, kPrefetchBytes));
-      const Pass down = filter(converted(image, first.load), y, y_taps, first.start);
-      const FilteredRows across =
-          filter_rows(converted(down.sum, first.finish), schedules::x86::kVectorsToBlock, second, unchanged);
-      output = converted(across.rows.func, second.finish);
-      schedules::x86::resize_y_first(down, across, output);
+      filter_y_first(first, second);
     }
     has_dense_rows(output);
   }

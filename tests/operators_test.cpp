@@ -172,6 +172,20 @@ TEST_P(OnTarget, PillowFiltersHeightFirstOnlyWhereItShrinksASliver) {
   }
 }
 
+TEST_P(OnTarget, RgbaIsExactForEveryColourAndAlpha) {
+  const Fill every_pair = [](Random& /*random*/, Array& image) {
+    for (int64_t offset = 0; offset < image.size(); ++offset) {
+      const int64_t colour = offset / 4 + 85 * (offset % 4);
+      image.set(offset, static_cast<double>(offset % 4 == 3 ? offset / 1024 : colour % 256));
+    }
+  };
+  for (const char* attributes :
+       {"like=pillow sizes=256,512 mode=cubic", "like=pillow13 sizes=100,256", "sizes=256,512"}) {
+    check_dense(std::string("resize alpha=true layout=HWC ") + attributes,
+                {{HALOPS_UINT8, {256, 256, 4}, every_pair}});
+  }
+}
+
 // With extents that are powers of two, a normalized grid reaches the ties without rounding.
 TEST_P(OnTarget, NearestSamplingRoundsHalvesToEven) {
   const Fill half_pixels = [](Random& random, Array& grid) {

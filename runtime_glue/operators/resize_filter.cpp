@@ -27,6 +27,8 @@ constexpr int64_t kWidestStripWindow = 1 << 16;
 // A volume's z and y are filtered as one axis, which multiplies their taps.
 constexpr int64_t kMostProductTaps = 64;
 
+constexpr int64_t kRgbaBytes = 4;
+
 enum Arithmetic { kFloat, kDouble, kFixed, kPillow };
 constexpr std::array<const char*, 4> kArithmeticNames = {"float", "double", "fixed", "pillow"};
 constexpr std::array<int64_t, 4> kSumBytes = {4, 8, 2, 4};
@@ -67,12 +69,15 @@ class Planes {
         output_rows_(job.output.y()) {}
 
   std::optional<Step> tuned_step(halops_target target) {
-    if (job_.alpha || !has_dense_pixels() || !fold_rows()) return {};
+    if (!has_dense_pixels() || !fold_rows() || (job_.alpha && !is_rgba())) return {};
     const double gain = std::max(columns().gain, rows().gain);
     if (job_.rounds) return gain <= kMostPillowGain ? by_rows(kPillow, !job_.y_first, target) : std::nullopt;
     if (gain > kMostGain) return {};
-    if (columns().taps + rows().taps >
-        (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32)) {
+    const bool has_many_taps = columns().taps + rows().taps >
+                               (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32);
+    // Dividing by a small alpha would magnify the error of fixed point.
+    if (job_.alpha) return has_many_taps ? std::nullopt : by_rows(kFloat, true, target);
+    if (has_many_taps) {
       if (auto step = by_channels(kDouble, target)) return step;
       return by_rows(kDouble, false, target);
     }
@@ -93,6 +98,15 @@ class Planes {
   bool has_dense_pixels() const {
     return carried_.inner.of(kInput).is_dense(element_bytes(job_.input_dtype)) &&
            carried_.inner.of(kOutput).is_dense(element_bytes(job_.output_dtype));
+  }
+
+  // Its kernels write whole pixels.
+  bool is_rgba() const {
+    const auto is_whole = [](const Axis& axis) { return axis.stride[kOutput] % kRgbaBytes == 0; };
+    return job_.output_dtype == HALOPS_UINT8 && job_.output.channels.extent == kRgbaBytes &&
+           job_.output.channels.stride == 1 && channels() == kRgbaBytes &&
+           output_rows_.stride % kRgbaBytes == 0 &&
+           std::all_of(carried_.outer.begin(), carried_.outer.end(), is_whole);
   }
 
   // Makes one axis of a volume's z and y, and rows of a signal's batch.
@@ -120,8 +134,8 @@ class Planes {
     return true;
   }
 
-  std::optional<Step> finish(Step& step, const std::vector<Dim>& output) const {
-    step.view(kOutput, element_type(job_.output_dtype), output);
+  std::optional<Step> finish(Step& step, halide_type_t type, const std::vector<Dim>& output) const {
+    step.view(kOutput, type, output);
     const int64_t shrink = job_.input.x().extent / job_.output.x().extent + 1;
     step.cost(2 * (columns().taps + rows().taps * shrink));
     return step.fit() ? std::optional(std::move(step)) : std::nullopt;
@@ -146,13 +160,14 @@ class Planes {
     const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
     // The widest vectors that schedules/x86/resize.h allows for these rows.
     const int64_t sum_bytes = kSumBytes[arithmetic];
-    const int64_t widest = x_first
-                               ? std::min({input_row.extent * sum_bytes, output_row.extent * sum_bytes / 2,
-                                           output_row.extent * output_bytes})
-                               : input_row.extent * sum_bytes / 4;
-    const std::string name =
-        std::string("resize_") + kArithmeticNames[arithmetic] + (x_first ? "_x_first_" : "_y_first_");
-    const Kernel* kernel = tuned_kernel(with_types(name, job_), target, widest);
+    const int64_t widest =
+        x_first ? std::min({input_row.extent * sum_bytes / (job_.alpha ? 4 : 1),
+                            output_row.extent * sum_bytes / 2, output_row.extent * output_bytes})
+                : input_row.extent * sum_bytes / 4;
+    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] +
+                             (job_.alpha ? "_rgba" : "") + (x_first ? "_x_first_" : "_y_first_");
+    const Kernel* kernel =
+        tuned_kernel(job_.alpha ? name + "u8_u32" : with_types(name, job_), target, widest);
     if (kernel == nullptr) return {};
 
     Step step(*kernel, carried_.outer);
@@ -160,7 +175,8 @@ class Planes {
     add_taps(step, columns(), arithmetic, x_first, job_.input_dtype);
     add_taps(step, rows(), arithmetic, !x_first, job_.input_dtype);
     step.scalar(static_cast<int32_t>(channels())).scalar(job_.clips);
-    return finish(step, {output_row, output_rows_});
+    if (job_.alpha) return finish(step, bits_type(kRgbaBytes), {job_.output.x(), output_rows_});
+    return finish(step, element_type(job_.output_dtype), {output_row, output_rows_});
   }
 
   std::optional<Step> by_channels(Arithmetic arithmetic, halops_target target) const {
@@ -174,7 +190,8 @@ class Planes {
               {carried_.inner.of(kInput), job_.input.x(), input_rows_});
     add_taps(step, columns(), arithmetic, false, job_.input_dtype);
     add_taps(step, rows(), arithmetic, true, job_.input_dtype);
-    return finish(step, {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
+    return finish(step, element_type(job_.output_dtype),
+                  {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
   }
 
   const Filtering& job_;

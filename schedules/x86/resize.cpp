@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/rgba.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::x86 {
@@ -22,16 +23,30 @@ Expr vectors_to_tile(const Spacing& columns, int lanes) {
   return max(columns.outputs_for(kTileColumns, max(kTileColumns, columns.window)) / lanes, 1);
 }
 
+// With a pixel's bytes unrolled, Halide sees that they make up a word again.
+void premultiply_by_words(Func bytes, const Var& axis, int pixels) {
+  bytes.split(axis, axis, c, kRgbaBytes, TailStrategy::RoundUp)
+      .unroll(c)
+      .vectorize(axis, pixels)
+      .never_partition_all();
+}
+
+void filtered_in_registers(Func filtered, const Func& output, int width) {
+  filtered.compute_at(output, block).bound_extent(x, width).vectorize(x);
+}
+
 }  // namespace
 
-void resize_y_first(Pass down, FilteredRows across, Func output) {
+void resize_y_first(Func image, Pass down, FilteredRows across, Ending ending) {
+  Func output = ending.output;
   const int lanes = std::max(across.shape.lanes, 16 / output.type().bytes());
   const Expr panels = (across.blocks.row_width - 1) / max(kPanelColumns, 4 * across.spacing.window) + 1;
   const Expr panel_vectors = (extent_of(output, x) - 1) / panels / lanes + 1;
   output.split(y, strip, yi, across.shape.rows, TailStrategy::GuardWithIf)
       .split(x, block, lane, lanes, TailStrategy::GuardWithIf)
       .split(block, panel, block, panel_vectors, TailStrategy::GuardWithIf)
-      .split(block, tile, block, vectors_to_tile(across.spacing, lanes), TailStrategy::GuardWithIf)
+      .split(block, tile, block, vectors_to_tile(across.spacing, lanes * ending.packed()),
+             TailStrategy::GuardWithIf)
       .reorder(lane, block, yi, tile, panel, strip)
       .vectorize(lane)
       .never_partition({yi, tile});
@@ -50,11 +65,16 @@ void resize_y_first(Pass down, FilteredRows across, Func output) {
       .vectorize(lane)
       .never_partition_all();
   sum_in_registers(down, LoopLevel(blocks, block), x, across.blocks.width);
+  if (!ending.is_rgba()) return;
+  premultiply_by_words(image.compute_at(output, task).align_bounds(x, kRgbaBytes), x, across.shape.lanes);
+  filtered_in_registers(ending.filtered, output, lanes * kRgbaBytes);
 }
 
-void resize_x_first(FilteredRows across, Pass down, Func output, const Spacing& rows, int vector_bytes) {
+void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing& rows, int vector_bytes) {
+  Func output = ending.output;
   const int lanes = across.shape.lanes;
   const int group = std::max(2 * lanes, output.type().is_float() ? 0 : vector_bytes);
+  const int outputs = group / ending.packed();
   // Neighbouring tiles filter the strip between them twice, so a tile is many strips high, and fills the L2
   // cache.
   const int tile_rows = 8 * across.shape.rows * std::max(2 / across.rows.func.type().bytes(), 1);
@@ -62,9 +82,11 @@ void resize_x_first(FilteredRows across, Pass down, Func output, const Spacing& 
   output
       .split(y, yo, yi, even_tile(extent_of(output, y), rows.outputs_for(tile_rows, 4096)),
              TailStrategy::GuardWithIf)
-      .split(x, xo, xi, even_tile(extent_of(output, x), max(kTileWidth, across.spacing.window), group),
-             TailStrategy::ShiftInwards)
-      .split(xi, block, lane, group, TailStrategy::ShiftInwards)
+      .split(
+          x, xo, xi,
+          even_tile(extent_of(output, x), max(kTileWidth, across.spacing.window) / ending.packed(), outputs),
+          TailStrategy::ShiftInwards)
+      .split(xi, block, lane, outputs, TailStrategy::ShiftInwards)
       .reorder(lane, block, yi, xo, yo)
       .vectorize(lane)
       .never_partition_all();
@@ -78,6 +100,11 @@ void resize_x_first(FilteredRows across, Pass down, Func output, const Spacing& 
       .split(block, tile, block, vectors_to_tile(across.spacing, lanes), TailStrategy::GuardWithIf)
       .never_partition_all();
   across.columns.compute_at(LoopLevel(across.rows.func, tile));
+  if (!ending.is_rgba()) return;
+  Func blocks = across.blocks.func;
+  blocks.compute_at(across.rows.func, strip).bound(lane, 0, across.blocks.width).reorder(block, y);
+  premultiply_by_words(blocks, lane, lanes);
+  filtered_in_registers(ending.filtered, output, group);
 }
 
 void resize_channels(Pass down, Func between, Pass across, Func output, const Spacing& columns,

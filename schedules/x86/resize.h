@@ -17,14 +17,23 @@ struct FilteredRows {
   Spacing spacing;
 };
 
+// The last stages. They are one Func, unless the output packs the elements of an RGBA pixel into a word.
+struct Ending {
+  Halide::Func filtered, output;
+
+  int packed() const { return output.type().bytes() / filtered.type().bytes(); }
+  bool is_rgba() const { return packed() > 1; }
+};
+
 // A first pass along y sums this many vectors side by side, which share the work of finding a tap.
 constexpr int kVectorsToBlock = 4;
 
 // Over flat rows (x, y, n). Input rows hold at least a block.
-void resize_y_first(algorithms::Pass down, FilteredRows across, Halide::Func output);
+void resize_y_first(Halide::Func image, algorithms::Pass down, FilteredRows across, Ending ending);
 
-// Over flat rows (x, y, n). Input rows hold at least a vector of sums, and output rows two and a full vector.
-void resize_x_first(FilteredRows across, algorithms::Pass down, Halide::Func output, const Spacing& rows,
+// Over flat rows (x, y, n). Input rows hold at least a vector of sums, or for RGBA a block, and output rows
+// two and a full vector.
+void resize_x_first(FilteredRows across, algorithms::Pass down, Ending ending, const Spacing& rows,
                     int vector_bytes);
 
 // Over (c, x, y, n), with at least a vector of float32 in c. Nothing is transposed.

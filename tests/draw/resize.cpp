@@ -110,16 +110,22 @@ void draw_filter(Random& random, halops_resize_options& options) {
 }
 
 Call draw_resize(Random& random, Size size, bool nearest) {
-  const size_t axes = random.pick({1, 2, 2, 2, 2, 2, 3});
-  const Planes planes = draw_planes(random, size, draw_layout(random, axes, /*may_be_blocked=*/true));
+  // Pictures with alpha have kernels of their own.
+  const bool rgba = random.chance(0.08);
+  const size_t axes = rgba ? 2 : random.pick({1, 2, 2, 2, 2, 2, 3});
+  const Planes planes = rgba ? Planes{"NHWC", random.between(1, 2), 4}
+                             : draw_planes(random, size, draw_layout(random, axes, /*may_be_blocked=*/true));
   const Stretch stretch = draw_stretch(random, size, axes, planes.count());
-  const halops_dtype dtype = nearest ? draw_any_dtype(random) : draw_arithmetic_dtype(random);
+  const halops_dtype dtype = rgba      ? HALOPS_UINT8
+                             : nearest ? draw_any_dtype(random)
+                                       : draw_arithmetic_dtype(random);
 
   auto options = defaults<halops_resize_options>();
   options.layout = planes.attribute(random);
   options.like = random.enumerator(HALOPS_LIKE_ONNX, HALOPS_LIKE_PILLOW13);
   options.out_dtype = draw_out_dtype(random, dtype);
-  options.alpha = planes.channels > 1 && !planes.has('c') && is_arithmetic(dtype) && random.chance(0.15);
+  options.alpha =
+      rgba || (planes.channels > 1 && !planes.has('c') && is_arithmetic(dtype) && random.chance(0.15));
   if (nearest) {
     options.mode = HALOPS_RESIZE_NEAREST;
     if (options.like == HALOPS_LIKE_ONNX) {
