@@ -40,6 +40,8 @@ struct Torch {
   nb::handle tensor_type;
   nb::handle to_capsule;
   nb::handle from_capsule;
+  nb::handle increment_version;
+  nb::handle unpack_dual;
 };
 
 // Null for an object that is no torch tensor. It never imports torch.
@@ -48,8 +50,12 @@ const Torch* torch_of(nb::handle object) {
   if (!torch.tensor_type) {
     const nb::handle dlpack = PyDict_GetItemString(PyImport_GetModuleDict(), "torch.utils.dlpack");
     if (!dlpack || !nb::hasattr(dlpack, "from_dlpack")) return nullptr;
-    torch = {nb::getattr(nb::module_::import_("torch"), "Tensor").release(),
-             nb::getattr(dlpack, "to_dlpack").release(), nb::getattr(dlpack, "from_dlpack").release()};
+    const auto find = [](const char* module, const char* name) {
+      return nb::getattr(nb::module_::import_(module), name).release();
+    };
+    torch = {find("torch", "Tensor"), find("torch.utils.dlpack", "to_dlpack"),
+             find("torch.utils.dlpack", "from_dlpack"), find("torch.autograd.graph", "increment_version"),
+             find("torch.autograd.forward_ad", "unpack_dual")};
   }
   return nb::isinstance(object, torch.tensor_type) ? &torch : nullptr;
 }
@@ -104,7 +110,9 @@ Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& 
 bool is_array(nb::handle object) { return nb::hasattr(object.type(), "__dlpack__"); }
 
 void refuse_gradient(const char* name, nb::handle object) {
-  if (torch_of(object) != nullptr && nb::bool_(object.attr("requires_grad"))) {
+  const Torch* torch = torch_of(object);
+  if (torch == nullptr) return;
+  if (nb::bool_(object.attr("requires_grad")) || !torch->unpack_dual(object)[1].is_none()) {
     throw_python(PyExc_ValueError, "%s requires a gradient, which halops cannot pass on; use %s.detach()",
                  name, name);
   }
@@ -123,6 +131,10 @@ Borrowed borrow_output(const char* name, nb::handle array) {
     throw_python(PyExc_ValueError, "%s is read-only, expected a writable array", name);
   }
   return view_of(name, array, nb::ndarray<nb::ro>(memory));
+}
+
+void mark_written(nb::handle array) {
+  if (const Torch* torch = torch_of(array)) torch->increment_version(array);
 }
 
 void match_memory_order(Tensor& tensor, const View& model) {

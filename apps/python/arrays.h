@@ -22,6 +22,9 @@ void refuse_gradient(const char* name, nb::handle object);
 Borrowed borrow_input(const char* name, nb::handle array);
 Borrowed borrow_output(const char* name, nb::handle array);
 
+// Tells autograd, which may have saved the old values for a backward pass.
+void mark_written(nb::handle array);
+
 // Lays a dense tensor's axes out in the order that the model has them in memory, as channels-last for one.
 void match_memory_order(Tensor& tensor, const View& model);
 

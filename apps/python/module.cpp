@@ -1,6 +1,7 @@
 // The functions of the module: each operator, its shape query, and window.
 #include <nanobind/stl/vector.h>
 #include <nanobind/typing.h>
+#include <unistd.h>
 
 #include <string>
 #include <type_traits>
@@ -55,11 +56,23 @@ halops_dtype result_dtype(const View& first, const Options& options) {
   return first.dtype;
 }
 
+// At exit, Python before 3.14 ends a daemon thread here by unwinding its stack, which nanobind would answer
+// with an abort. The thread waits for the process to end instead.
+void take_gil_back(PyThreadState* state) {
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 template <typename Function, typename... Arguments>
 void call_without_gil(Function function, const Arguments&... arguments) {
   Context context = current_context();
-  const nb::gil_scoped_release released;
-  context.call(function, &arguments...);
+  PyThreadState* state = PyEval_SaveThread();
+  const halops_status status = function(&context, &arguments...);
+  take_gil_back(state);
+  if (status != HALOPS_OK) throw Error(status, context.message);
 }
 
 template <typename Options, auto Query, auto Run>
@@ -78,6 +91,7 @@ struct Operator {
     const auto options = parse_options<Options>(keywords);
     if (!out.is_none()) {
       call_without_gil(Run, first, others..., options, borrow_output("out", out));
+      mark_written(out);
       return nb::borrow(out);
     }
     Tensor result(result_dtype(first, options), query(options, first.shape, others.shape...));

@@ -16,7 +16,7 @@ halops_dtype output_dtype(const halops_tensor& x, halops_dtype out_dtype, bool o
   }
   if (dtype != x.dtype && dtype != HALOPS_FLOAT32 && !(may_be_int32 && dtype == HALOPS_INT32)) {
     refuse("out_dtype is ", halops_dtype_name(dtype), ", expected x's ", halops_dtype_name(x.dtype),
-           may_be_int32 ? ", int32" : "", " or float32");
+           may_be_int32 ? ", int32" : "", x.dtype == HALOPS_FLOAT32 ? "" : " or float32");
   }
   return dtype;
 }

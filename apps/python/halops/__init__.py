@@ -5,7 +5,12 @@
 Arrays go in and out through DLPack, without a copy. A refused call raises ValueError.
 """
 
+import copyreg as _copyreg
+
 from ._halops import *
-from ._halops import _version
+from ._halops import _version, resize
 
 __version__: str = _version
+
+# So that our functions pickle by name, as Python's do, and can be sent to worker processes.
+_copyreg.pickle(type(resize), lambda function: function.__name__)

@@ -29,7 +29,8 @@ def mask_or_weights(name: str, given: Any, image_dtype: str) -> Any:
     after = _numbers(name, converted)
     lost = np.isinf(after) != np.isinf(numbers) if after.dtype.kind == "f" else after != numbers
     if lost.any():
-        raise ValueError(f"{name} has the value {numbers[lost][0]}, which {dtype} cannot hold")
+        hint = f"; pass {name} != 0" if is_mask else ""
+        raise ValueError(f"{name} has the value {numbers[lost][0]}, which {dtype} cannot hold{hint}")
     return converted
 
 

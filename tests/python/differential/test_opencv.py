@@ -132,3 +132,11 @@ def test_differs_by_dropping_slivers():
     theirs = cv2.resize(x, (2000, 1), interpolation=cv2.INTER_AREA)
     assert theirs.min() < 0.9999
     assert_matches(x[:, 1:], "resize", x, sizes=[1, 2000], like="opencv", mode="area", within=allowance(x))
+
+
+def test_differs_by_rounding_ties_up_in_a_nearest_warp():
+    x = np.arange(1, 9, dtype=np.uint8)[None].repeat(2, 0)
+    theirs = cv2.warpAffine(x, np.float32([[2, 0, 0], [0, 1, 0]]), (10, 1), flags=cv2.INTER_NEAREST)
+    attrs = {"sizes": [1, 10], "mode": "nearest", "grid_units": "pixels"}
+    assert_differs(theirs, "affine_sample", x, np.float32([[0.5, 0, 0], [0, 1, 0]]), **attrs)
+    assert_matches(theirs, "affine_sample", x, np.float32([[0.5, 0, 1 / 2048], [0, 1, 0]]), **attrs)

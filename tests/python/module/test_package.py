@@ -2,6 +2,7 @@
 
 import ast
 import os
+import pickle
 import subprocess
 import sys
 import timeit
@@ -57,3 +58,7 @@ def test_a_call_without_pixels_takes_under_5_microseconds(has_out):
         lambda: halops.resize(x, sizes=[4, 4], mode="cubic", out=out), number=100, repeat=300
     )
     assert min(seconds) / 100 < 5e-6
+
+
+def test_functions_pickle():
+    assert pickle.loads(pickle.dumps(halops.grid_sample)) is halops.grid_sample

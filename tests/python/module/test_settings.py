@@ -72,3 +72,15 @@ def test_calls_from_many_threads_give_what_one_gives():
     with ThreadPoolExecutor(8) as pool:
         for height, result in zip(heights, list(pool.map(resize, heights))):
             assert_array_equal(result, resize(height))
+
+
+def test_python_exits_while_a_daemon_thread_is_in_a_call():
+    script = """
+import threading, time, numpy, halops
+def work(x=numpy.zeros((300, 300), "u1")):
+    while True:
+        halops.resize(x, sizes=[200, 200])
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 0

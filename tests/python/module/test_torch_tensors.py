@@ -100,3 +100,23 @@ def test_a_call_without_pixels_takes_under_5_microseconds():
     x = torch.from_numpy(np.zeros((0, 3, 8, 8), np.float32))
     seconds = timeit.repeat(lambda: halops.resize(x, sizes=[4, 4], mode="cubic"), number=100, repeat=300)
     assert min(seconds) / 100 < 5e-6
+
+
+def test_autograd_notices_that_out_was_overwritten():
+    weights, out = torch.ones(2, 3, 4, 4, requires_grad=True), torch.ones(2, 3, 4, 4)
+    loss = (weights * out).sum()
+    halops.resize(IMAGE, sizes=[4, 4], out=out)
+    with pytest.raises(RuntimeError, match="inplace"):
+        loss.backward()
+
+
+def test_out_works_in_inference_mode():
+    with torch.inference_mode():
+        out = halops.resize(IMAGE, sizes=[4, 4], out=torch.empty(2, 3, 4, 4))
+    assert torch.equal(out, halops.resize(IMAGE, sizes=[4, 4]))
+
+
+def test_a_forward_mode_tangent_is_refused():
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(ValueError, match="gradient"):
+        halops.resize(forward.make_dual(IMAGE, IMAGE), sizes=[4, 4])
