@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "execution/scratch.h"
 #include "execution/thread_pool.h"
 #include "shapes/refusal.h"
 
@@ -12,7 +13,7 @@ namespace halops::glue {
 namespace {
 
 struct Call {
-  halops_allocator scratch;
+  halops_allocator allocator;
   std::atomic<bool> has_message{false};
   std::array<char, HALOPS_MAX_MESSAGE> message{};
 };
@@ -20,6 +21,7 @@ struct Call {
 struct Assignment {
   Call* call = nullptr;
   int threads = 1;  // That a parallel loop on this thread may use.
+  Scratch* scratch = nullptr;
 };
 
 // Empty on a thread that runs one of the app's own pipelines, which keeps the hooks that it had.
@@ -27,12 +29,14 @@ thread_local Assignment current;
 
 class ScopedAssignment {
  public:
-  explicit ScopedAssignment(Assignment assignment) : outer_(std::exchange(current, assignment)) {}
+  ScopedAssignment(Call& call, int threads)
+      : scratch_(call.allocator), outer_(std::exchange(current, {&call, threads, &scratch_})) {}
   ScopedAssignment(const ScopedAssignment&) = delete;
   ScopedAssignment& operator=(const ScopedAssignment&) = delete;
   ~ScopedAssignment() { current = outer_; }
 
  private:
+  Scratch scratch_;
   Assignment outer_;
 };
 
@@ -44,7 +48,9 @@ struct Hooks {
 } previous;
 
 struct ParallelLoop {
-  Assignment inside;
+  Call* call;
+  int threads;  // For the loops inside.
+
   halide_task_t task;
   int first;
   uint8_t* closure;
@@ -52,7 +58,7 @@ struct ParallelLoop {
 
   static void run(void* self, int begin, int end) {
     auto& loop = *static_cast<ParallelLoop*>(self);
-    const ScopedAssignment assignment(loop.inside);
+    const ScopedAssignment assignment(*loop.call, loop.threads);
     for (int i = begin; i < end && loop.status.load(std::memory_order_relaxed) == 0; ++i) {
       if (const int status = loop.task(nullptr, loop.first + i, loop.closure)) loop.status = status;
     }
@@ -64,23 +70,19 @@ int parallel_loop(void* user_context, halide_task_t task, int first, int count, 
   // Of nested loops, the outermost one with several tasks gets the threads.
   const int threads = current.threads;
   const bool hand_down = count == 1;
-  ParallelLoop loop{{current.call, hand_down ? threads : 1}, task, first, closure};
+  ParallelLoop loop{current.call, hand_down ? threads : 1, task, first, closure};
   parallel_for(threads, count, ParallelLoop::run, &loop);
   return loop.status;
 }
 
 void* allocate(void* user_context, size_t bytes) {
   if (current.call == nullptr) return previous.allocate(user_context, bytes);
-  const halops_allocator& scratch = current.call->scratch;
-  if (scratch.allocate == nullptr) return halide_default_malloc(nullptr, bytes);
-  return scratch.allocate(scratch.user, bytes);
+  return current.scratch->allocate(bytes);
 }
 
 void release(void* user_context, void* block) {
   if (current.call == nullptr) return previous.release(user_context, block);
-  const halops_allocator& scratch = current.call->scratch;
-  if (scratch.release == nullptr) return halide_default_free(nullptr, block);
-  scratch.release(scratch.user, block);
+  current.scratch->release(block);
 }
 
 void error(void* user_context, const char* message) {
@@ -102,7 +104,7 @@ bool install_hooks() {
 void call_kernel(const Kernel& kernel, void** arguments, int threads, const halops_allocator& scratch) {
   [[maybe_unused]] static const bool installed = install_hooks();
   Call call{scratch};
-  const ScopedAssignment assignment({&call, threads});
+  const ScopedAssignment assignment(call, threads);
   const int status = kernel.function(arguments);
   if (status == halide_error_code_out_of_memory || status == halide_error_code_buffer_allocation_too_large) {
     fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory in kernel ", kernel.identity.name);
