@@ -117,7 +117,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   int slots() const { return mode == HALOPS_SAMPLE_NEAREST ? 1 : mode == HALOPS_SAMPLE_LINEAR ? 2 : 4; }
 
   // A patch's offset.
-  std::vector<Expr> locate(const PerAxis& starts) {
+  Expr locate(const PerAxis& starts) {
     Expr offset = starts[0] * pixel_stride();
     for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
     // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
@@ -126,7 +126,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     for (int plane = 0; plane < (form == kPlanes ? 4 : 1); ++plane) {
       offset = after_prefetch(input, {last_row, min(plane, input.dim(1).extent() - 1), n}, offset);
     }
-    return {offset};
+    return offset;
   }
 
   Expr load(const Footprint& footprint, const Expr& offset, const Expr& plane) {

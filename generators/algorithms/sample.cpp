@@ -228,12 +228,12 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
         either(is_nearest, position.nearest(), either(is_linear, position.linear(), position.cubic()));
     values.insert(values.end(), along.weights.begin(), along.weights.begin() + slots);
     starts.push_back(along.start);
-
     covered *= along.covered;
   }
   values.push_back(1 - covered);
 
-  for (const Expr& place : locator ? locator(starts) : starts) values.push_back(as_stored_index(place));
+  for (const Expr& place : locator ? PerAxis{locator(starts)} : starts)
+    values.push_back(as_stored_index(place));
   func(x, y, z, n) = Tuple(values);
 }
 

@@ -40,14 +40,14 @@ Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& 
 // The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
 // the padding shows only in its weights. So loads need no test, and neighbours can be loaded as one.
 struct Footprint {
-  // From where a patch starts on each axis to the integers that its loads need.
-  using Locator = std::function<std::vector<Halide::Expr>(const PerAxis& starts)>;
+  // From where a patch starts on each axis to its offset in the image.
+  using Locator = std::function<Halide::Expr(const PerAxis& starts)>;
 
   // With a `locator`, the image is at least a patch in size.
   Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real,
             const Locator& locator = {});
 
-  Halide::Expr place(int i) const;  // What the locator gave, or without one the start on axis i.
+  Halide::Expr place(int i) const;  // The start on axis i. With a locator, place 0 is the offset.
   Halide::Expr weight(int axis, const Halide::Expr& slot) const;
   Halide::Expr fill_weight() const;
 
@@ -66,7 +66,6 @@ Halide::Func pick(const Halide::Func& patch, const Footprint& footprint, const H
 struct SampleStages {
   Halide::Func positions;
   Halide::Func footprint;
-
   Halide::Func patch;  // Or the words that it is loaded as.
   Halide::Func output;
 };

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -100,6 +101,12 @@ inline Steps only(Step step) {
   Steps steps;
   steps.push_back(std::move(step));
   return steps;
+}
+
+// For a tuned kernel, which leaves a step that does not fit to the next one.
+inline std::optional<Step> if_it_fits(Step step) {
+  if (!step.fit()) return {};
+  return step;
 }
 
 // For a general kernel, which is the last resort: refuses a step that does not fit.

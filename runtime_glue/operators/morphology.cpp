@@ -139,8 +139,7 @@ class MorphologyPlanner {
       kernel = tuned_kernel(with_types("dilate_planes_"), target, output_.x().extent * sum_bytes);
     }
     if (kernel == nullptr) return {};
-    Step step = by_taps(*kernel, dealt);
-    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+    return if_it_fits(by_taps(*kernel, dealt));
   }
 
   // The kernel deals each row out to `dealt` rows.
@@ -237,7 +236,7 @@ class MorphologyPlanner {
     }
     step.scalar(flip()).scalar(!pad_value_).scalar(static_cast<uint32_t>(pad_value_ ? pad_value_->bits : 0));
     step.view(kOutput, type, {output_row, output_.y()});
-    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+    return if_it_fits(std::move(step));
   }
 
   const WindowQuery& query_;

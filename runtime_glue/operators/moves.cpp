@@ -63,7 +63,7 @@ std::optional<Step> try_copy(const Kernel* kernel, const Axes& axes, int64_t ele
   Step step(*kernel, split.outer);
   step.view(kInput, bits_type(element_bytes), split.of(kInput))
       .view(kOutput, bits_type(element_bytes), split.of(kOutput));
-  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  return if_it_fits(std::move(step));
 }
 
 // Threads share the axes from the third on, so a long run is better alone in the first two.
@@ -76,7 +76,7 @@ std::optional<Step> copy_runs(Axes axes, int64_t element_bytes, halops_target ta
   if (!axes[0].is_dense(element_bytes) || axes[0].extent * element_bytes < kLeastRunBytes) return {};
   axes[0] = in_bytes(axes[0], element_bytes);
   if (const int64_t bytes = axes[0].extent; bytes <= kMostPairedBytes) {
-    int64_t move = 2;
+    int64_t move = 4;
     while (2 * move < bytes) move *= 2;
     axes[0].extent = move;
     axes.insert(axes.begin() + 1, {2, {bytes - move, 0, bytes - move}});
@@ -124,8 +124,7 @@ Step gather(const Kernel& kernel, const Axis& inner, std::array<GatherAxis, 3> a
 std::optional<Step> try_gather(const Kernel* kernel, const Axis& inner, std::array<GatherAxis, 3> axes,
                                const Axes& outer, int64_t element_bytes) {
   if (kernel == nullptr) return {};
-  Step step = gather(*kernel, inner, std::move(axes), outer, element_bytes);
-  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  return if_it_fits(gather(*kernel, inner, std::move(axes), outer, element_bytes));
 }
 
 // Puts an axis around a flat row of columns: index i of it reads the row's sources, sources[i] strides on.
@@ -176,7 +175,7 @@ std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axe
       .view(kOutput, bits_type(1),
             {{axes[0].output.extent * element_bytes, 1}, axes[1].output, axes[2].output})
       .cost(2);
-  return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+  return if_it_fits(std::move(step));
 }
 
 // The first axis is a flat row, and the input has runs of `dense` bytes.
@@ -271,8 +270,7 @@ Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
                     .view(kOutput, type, split.of(kOutput)));
 }
 
-Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<uint64_t> bits,
-               halops_target target) {
+Step fill_step(Axes axes, int64_t element_bytes, std::optional<uint64_t> bits, halops_target target) {
   for (Axis& axis : axes) axis.stride[kInput] = 0;
   axes = folded(std::move(axes));
   const halide_type_t type = bits_type(element_bytes);
@@ -284,7 +282,7 @@ Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<u
     } else {
       step.view(kSecond, type, split.of(kSecond));
     }
-    return step.view(kOutput, type, split.of(kOutput), offset);
+    return step.view(kOutput, type, split.of(kOutput));
   };
 
   const int64_t run_bytes =

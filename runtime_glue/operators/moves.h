@@ -16,8 +16,7 @@ constexpr int64_t kAnyRow = INT64_MAX;
 Step copy_step(Axes axes, int64_t element_bytes, halops_target target);
 
 // Fills part of the output with these bits, or with the second input's one element if there are none.
-Step fill_step(Axes axes, int64_t offset, int64_t element_bytes, std::optional<uint64_t> bits,
-               halops_target target);
+Step fill_step(Axes axes, int64_t element_bytes, std::optional<uint64_t> bits, halops_target target);
 
 // Output index i of each spatial axis reads input index sources[axis][i].
 Step gather_step(const Image& input, const Image& output, const Spatial<std::vector<int32_t>>& sources,

@@ -46,7 +46,7 @@ class PadPlanner {
 
   Steps steps() const {
     const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
-    if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_, 0));
+    if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_));
     if (mode_ == HALOPS_PAD_CONSTANT && has_short_rows()) return by_overwriting();
     if (auto steps = by_rows()) return *std::move(steps);
     return only(by_elements());
@@ -73,10 +73,10 @@ class PadPlanner {
     flush();
   }
 
-  Step fill(const std::vector<PadAxis>& axes, int64_t offset) const {
+  Step fill(const std::vector<PadAxis>& axes) const {
     Axes region;
     for (const PadAxis& axis : axes) region.push_back(axis.padded());
-    return fill_step(region, offset, element_bytes_, value_, target_);
+    return fill_step(region, element_bytes_, value_, target_);
   }
 
   // Adds the arguments that both kernels start with.
@@ -124,7 +124,7 @@ class PadPlanner {
       inside.push_back(axis.kept);
       output_offset += axis.before * axis.kept.stride[kOutput];
     }
-    Steps steps = only(fill(axes_, 0));
+    Steps steps = only(fill(axes_));
     steps.push_back(copy_step(inside, element_bytes_, target_));
     steps.back().shift(kInput, input_offset_).shift(kOutput, output_offset);
     return steps;
@@ -168,7 +168,7 @@ class PadPlanner {
       const bool fill_apart = is_border && mode_ == HALOPS_PAD_CONSTANT && elements > kWidestScalarBorder;
       if (fill_apart) {
         border[0].kept.extent = elements;
-        steps.push_back(fill(border, offset));
+        steps.emplace_back(fill(border)).shift(kOutput, offset);
       }
       step.view(kOutput, type_,
                 {{fill_apart ? 0 : elements, element_bytes_},

@@ -91,7 +91,7 @@ class ResizePlanner {
     Axes axes;
     for (const Dim& dim : {image.batch, image.channels, image.block, image.z(), image.y(), image.x()})
       axes.push_back(joint_axis({}, dim));
-    return fill_step(axes, 0, element_bytes(output_dtype_), bits, target);
+    return fill_step(axes, element_bytes(output_dtype_), bits, target);
   }
 
   bool leaves_alone(int i) const {

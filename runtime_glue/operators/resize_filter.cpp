@@ -138,7 +138,7 @@ class Planes {
     step.view(kOutput, type, output);
     const int64_t shrink = job_.input.x().extent / job_.output.x().extent + 1;
     step.cost(2 * (columns().taps + rows().taps * shrink));
-    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+    return if_it_fits(std::move(step));
   }
 
   std::optional<Step> by_rows(bool x_first, halops_target target) const {
@@ -206,15 +206,16 @@ std::optional<Filtering> with_planes_as_rows(const Filtering& job) {
   constexpr int64_t kNarrowRow = 32;
   constexpr int64_t kSmallPlane = 1024;
   constexpr int64_t kLeastPlanes = 8;
-  const CarriedAxes carried(job.input, job.output);
   const auto is_small = [&](const Image& image) {
     return image.z().extent == 1 && image.x().extent > 1 &&
            image.y().is_dense(image.x().stride * image.x().extent) &&
            image.x().extent * image.y().extent <= kSmallPlane;
   };
+  if (!is_small(job.input) || !is_small(job.output)) return {};
+  const CarriedAxes carried(job.input, job.output);
   const int64_t narrowest = std::min(job.input.x().extent, job.output.x().extent) * carried.inner.extent;
-  if (narrowest >= kNarrowRow || !is_small(job.input) || !is_small(job.output) || carried.outer.empty() ||
-      carried.outer.front().extent < kLeastPlanes || job.rounds || (job.clips && overshoots(job.taps[2])) ||
+  if (narrowest >= kNarrowRow || carried.outer.empty() || carried.outer.front().extent < kLeastPlanes ||
+      job.rounds || (job.clips && overshoots(job.taps[2])) ||
       job.taps[1].taps * job.taps[2].taps > kMostProductTaps) {
     return {};
   }

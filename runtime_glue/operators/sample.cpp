@@ -151,8 +151,7 @@ class SamplePlanner {
     step.view(kInput, input_type_, {{span / bytes, bytes}, planar ? channels.of(kInput) : Dim{}});
     for (const int axis : {2, 1, 0}) step.scalar(static_cast<int32_t>(input_.space[axis].extent));
     for (const int axis : {2, 1, 0}) step.scalar(static_cast<int32_t>(input_.space[axis].stride / bytes));
-    step = finish(std::move(step), 8 * patch_size());
-    return step.fit() ? std::optional(std::move(step)) : std::nullopt;
+    return if_it_fits(finish(std::move(step), 8 * patch_size()));
   }
 
   // Adds the arguments that all kernels end with.

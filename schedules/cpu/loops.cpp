@@ -33,8 +33,7 @@ void run_rows_as_tasks(Func output, const Expr& row_bytes) {
   std::vector<Var> outer;
   Expr wanted = kTaskBytes / max(row_bytes, 1);
   // Within a task the loops stay nested, so that no row costs a division. The last task overlaps the one
-  // before,
-  // since Halide does not cut an extern step's guarded tail short.
+  // before, since Halide does not cut an extern step's guarded tail short.
   for (const Var& axis : {y, z, n}) {
     const Expr extent = max(extent_of(output, axis), 1);
     outer.emplace_back(axis.name() + "_tasks");

@@ -35,7 +35,7 @@ void move_runs(Func output, int vector_bytes) {
 void move_pairs(Func output) {
   run_rows_as_tasks(output, row_bytes(output));
   output.bound(x, 0, 2).unroll(x);
-  for (int bytes = 2; bytes <= kWidestPairedMove; bytes *= 2)
+  for (int bytes = 4; bytes <= kWidestPairedMove; bytes *= 2)
     output.specialize(extent_of(output, c) == bytes).vectorize(c);
   output.specialize_fail("expected a power of two");
 }

@@ -11,7 +11,7 @@ namespace halops::schedules::x86 {
 // c is a dense run of at least 4 bytes.
 void move_runs(Halide::Func output, int vector_bytes);
 
-// c is a dense run of 2, 4 and so on to 64 bytes, and x is 2: a short run as two moves that overlap, with no
+// c is a dense run of 4, 8 and so on to 64 bytes, and x is 2: a short run as two moves that overlap, with no
 // loop.
 void move_pairs(Halide::Func output);
 
@@ -22,7 +22,6 @@ void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, int
 void gather_columns(Halide::Func output, int vector_bytes);
 
 // Rows are dense.
-
 void pad_rows(const algorithms::PaddedRows& stages, const Halide::Expr& is_constant, int vector_bytes);
 
 }  // namespace halops::schedules::x86

@@ -60,7 +60,6 @@ void resize_y_first(Func image, Pass down, FilteredRows across, Ending ending) {
       .bound(lane, 0, across.blocks.width)
       .bound_extent(y, across.shape.rows)
       .bound_storage(y, across.shape.rows + 1)  // Or the blocks of a row would all share a set of the cache.
-
       .reorder(lane, block, y)
       .vectorize(lane)
       .never_partition_all();
