@@ -19,5 +19,6 @@ foreach(family moves resize sample morphology)
   file(GLOB schedules CONFIGURE_DEPENDS ../schedules/*/${family}.cpp)
   halops_add_generator(${family} algorithms/${family}.cpp ${schedules})
 endforeach()
+target_sources(halops_morphology_generator PRIVATE morphology_flat.cpp)
 target_sources(halops_resize_generator PRIVATE algorithms/rgba.cpp ../schedules/cpu/strips.cpp
                ../schedules/cpu/transpose.cpp)

@@ -109,11 +109,8 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   }
   Expr height() const { return input.dim(1).extent(); }
 
-  Func load(const Expr& row, int prefetch_bytes) {
-    const Expr element = input(index_into(x, width()), row, n);
-    if (rgba) return premultiplied_rgba(lambda(x, y, n, element));
-    return lambda(x, y, n,
-                  after_prefetch(input, {x + prefetch_bytes / input.type().bytes(), row, n}, element));
+  Func load(const Expr& element) const {
+    return rgba ? premultiplied_rgba(lambda(x, y, n, element)) : lambda(x, y, n, element);
   }
 
   Func store(const Func& filtered) const { return rgba ? unpremultiplied_rgba(filtered) : filtered; }
@@ -133,19 +130,27 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     return TapInputs::bounded(taps, {first * channels, blocks.place_of((last + 1) * channels - 1)});
   }
 
-  FilteredRows filter_rows(const Func& rows, int block_width, const PassArithmetic& arithmetic,
+  FilteredRows filter_rows(const Func& rows, bool has_wide_blocks, const PassArithmetic& arithmetic,
                            const Conversion& finish) {
     const StripShape shape(along_x.weights.type(), vector_bytes);
-    const Blocks blocks(rows, width(), block_width * shape.lanes);
+    const Blocks blocks(
+        rows, width(),
+        has_wide_blocks ? kVectorsToBlock * shape.lanes : schedules::kGroupBytes / rows.type().bytes());
     const Columns columns(blocks, arithmetic.load, shape);
     const Pass pass = filter(columns.func, x, element_taps(blocks), arithmetic.start);
     return {blocks, columns, Rows(pass, finish, shape), shape, along_x.spacing(channels)};
   }
 
   void filter_x_first(const PassArithmetic& first, const PassArithmetic& second) {
-    // The last strip may pass the last row. A tile's rows are short, so it looks less far ahead.
-    const Func image = load(clamp(y, 0, height() - 1), kPrefetchBytes / 4);
-    const FilteredRows across = filter_rows(image, rgba ? kVectorsToBlock : 1, first, first.finish);
+    // The last strip may pass the last row.
+    const Expr row = clamp(y, 0, height() - 1);
+    // While one tile of a strip is filtered, the next one's input arrives.
+    const Conversion finish = [&](const Expr& sum) {
+      const Expr source =
+          cast<int32_t>((cast<int64_t>(x) * along_x.slope) >> tables::Envelope::kFractionBits);
+      return after_prefetch(input, {source + schedules::x86::kColumnsAhead, y, n}, first.finish(sum));
+    };
+    const FilteredRows across = filter_rows(load(input(index_into(x, width()), row, n)), rgba, first, finish);
     const Pass down =
         filter(converted(across.rows.func, second.load), y, along_y.bounded_taps(height()), second.start);
     const Func filtered = converted(down.sum, second.finish);
@@ -154,10 +159,11 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   }
 
   void filter_y_first(const PassArithmetic& first, const PassArithmetic& second) {
-    const Func image = load(y, kPrefetchBytes);
+    const Expr element = input(index_into(x, width()), y, n);
+    const Func image = load(
+        rgba ? element : after_prefetch(input, {x + kPrefetchBytes / input.type().bytes(), y, n}, element));
     const Pass down = filter(converted(image, first.load), y, along_y.strip_taps(height()), first.start);
-    const FilteredRows across =
-        filter_rows(converted(down.sum, first.finish), kVectorsToBlock, second, unchanged);
+    const FilteredRows across = filter_rows(converted(down.sum, first.finish), true, second, unchanged);
     const Func filtered = converted(across.rows.func, second.finish);
     output = store(filtered);
     schedules::x86::resize_y_first(image, down, across, {filtered, output});

@@ -37,13 +37,13 @@ struct PositionInputs {
   // An axis that the grid lacks is at 0.
   Func positions(const PerAxis& extents) {
     has_any_strides(grid);
-    const Func affine = theta.grid(spatial_extents(grid, static_cast<int>(extents.size())), rule({})).grid;
+    affine = theta.grid(spatial_extents(grid, static_cast<int>(extents.size())), rule({}));
     const Expr rank = grid.dim(0).extent();
     const std::vector<Expr> indices = {x, y, z};
     std::vector<Expr> values;
     for (int axis = 0; axis < static_cast<int>(extents.size()); ++axis) {
       const Expr row = axis < 2 ? axis : min(axis, rank - 1);
-      const Expr coordinate = select(is_affine, affine(row, x, y, z, n), grid(row, x, y, z, n));
+      const Expr coordinate = select(is_affine, affine.grid(row, x, y, z, n), grid(row, x, y, z, n));
       const Expr position = pixel_position(coordinate, indices[axis], extents[axis], rule({}));
       values.push_back(axis < 2 ? position : select(axis < rank, position, 0));
     }
@@ -58,6 +58,8 @@ struct PositionInputs {
   GeneratorInput<int32_t> padding_mode{"padding_mode"};
   GeneratorInput<int32_t> grid_units{"grid_units"};
   GeneratorInput<bool> align_corners{"align_corners"};
+
+  AffineGrid affine;
 };
 
 struct Sample : KernelGenerator<Sample> {
@@ -176,7 +178,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Func positions = where.positions(input_extents);
     const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
                               [&](const PerAxis& starts) { return locate(starts); });
-    const bool picks = mode == HALOPS_SAMPLE_NEAREST;
+    const bool picks = mode == HALOPS_SAMPLE_NEAREST && input.type() == output.type();
     const bool by_words = !picks && (form == kPlanes || (channels() > 1 && input.type() == UInt(8)));
     Func words("words");
     const Func patch = by_words       ? patch_of_words(footprint, words)
@@ -189,7 +191,8 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     if (form != kStrided) output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (form == kRgb || form == kRgba) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
-    const schedules::x86::SampleSource source{where.is_affine, where.grid, where.padding_mode};
+    const schedules::x86::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
+                                              where.padding_mode};
     if (by_words || has_planes())
       return schedules::x86::sample_words(stages, source, channels(), vector_bytes);
     schedules::x86::sample_channels(stages, source, channels(), vector_bytes);

@@ -22,29 +22,61 @@ void RunningMaximum::add(const RDom& tap, const Expr& value) {
   updates.push_back({tap.x, tap.x.extent()});
 }
 
-RunningMaximum dilate(const Func& padded, const Func& weights, const WindowTaps& taps, const Expr& stride_x,
-                      const Expr& stride_y, const Expr& lowest) {
+RunningMaximum dilate(const Func& padded, const Func& weights, const WindowTaps& taps,
+                      const WindowRule& rule) {
   const RDom tap(taps.first, taps.count, "tap");
   RunningMaximum maximum{Func("best"), {}};
-  maximum.best(c, x, y, n) = lowest;
-  maximum.add(tap,
-              padded(c, x * stride_x + taps.dx(tap), y * stride_y + taps.dy(tap), n) + weights(c, tap, n));
+  maximum.best(c, x, y, n) = rule.lowest;
+  const Expr pixel = padded(c, x * rule.stride_x + taps.dx(k), y * rule.stride_y + taps.dy(k), n);
+  // A Func of its own stays out of the strict maximum, so the product can fuse. That changes no bit, and on
+  // AMD's CPUs a sum would compete with the maximum for a port.
+  Func sums("sums");
+  sums(c, x, y, k, n) = (rule.sign.defined() ? pixel * rule.sign : pixel) + weights(c, x, k, n);
+  maximum.add(tap, sums(c, x, y, tap, n));
   return maximum;
 }
 
 Expr RowRun::first() const { return max(-(y / step), 0); }
 Expr RowRun::last() const { return min((height - 1 - y) / step, count - 1); }
 
+Expr RowRun::floor(Type type) const {
+  const Expr is_inside = y >= 0 && y + (count - 1) * step < height;
+  return select(is_inside, cast(type, Expr(lowest_finite(type))), outside);
+}
+
 RunningMaximum dilate_rows(const Func& image, const RowRun& run) {
-  const Expr is_inside = y >= 0 && y + (run.count - 1) * run.step < run.height;
   RunningMaximum maximum{Func("rows_best"), {}};
-  maximum.best(x, y, n) =
-      select(is_inside, cast(image.type(), Expr(lowest_finite(image.type()))), run.outside);
+  maximum.best(c, x, y, n) = run.floor(image.type());
   // A row that is outside repeats one that is not, which changes no maximum.
   const RDom row(0, run.count, "row");
   const Expr source = y + max(min(row, run.last()), run.first()) * run.step;
-  maximum.add(row, image(x, unsafe_promise_clamped(source, 0, run.height - 1), n));
+  maximum.add(row, image(c, x, unsafe_promise_clamped(source, 0, run.height - 1), n));
   return maximum;
+}
+
+RowScans scan_rows(const Func& image, const RowRun& run, const Expr& top, const Expr& strip_rows) {
+  const auto pixel = [&](const Expr& row) {
+    return image(c, x, clamp(top + z * strip_rows + row, 0, run.height - 1), n);
+  };
+  // Rows that every window of the strip has all fall on its last row.
+  const RDom up(1, run.count - 1, "up");
+  const RDom down(1, strip_rows - 1, "down");
+  const Expr last = strip_rows - 1;
+  RowScans scans{{Func("upper"), {}}, {Func("lower"), {}}, Func("rows_best")};
+  Func upper = scans.upper.best;
+  Func lower = scans.lower.best;
+  for (Func scan : {upper, lower}) scan(c, x, y, z, n) = undef(image.type());
+  upper(c, x, last, z, n) = pixel(run.count - 1);
+  lower(c, x, 0, z, n) = pixel(run.count - 1);
+  const Expr row = run.count - 1 - up;
+  upper(c, x, min(row, last), z, n) = max(upper(c, x, min(row + 1, last), z, n), pixel(row));
+  lower(c, x, down, z, n) = max(lower(c, x, down - 1, z, n), pixel(run.count - 1 + down));
+  scans.upper.updates = {{up.x, up.x.extent()}};
+  scans.lower.updates = {{down.x, down.x.extent()}};
+
+  const std::vector<Expr> here = {c, x, (y - top) % strip_rows, (y - top) / strip_rows, n};
+  scans.best(c, x, y, n) = max(upper(here), lower(here), run.floor(image.type()));
+  return scans;
 }
 
 FlatDilation dilate_flat(const Func& padded, const std::vector<WindowTaps>& links,

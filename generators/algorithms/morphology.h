@@ -29,9 +29,16 @@ struct RunningMaximum {
   std::vector<Update> updates;
 };
 
-// `padded` and the result are over (c, x, y, n), and `weights` over (c, k, n). A sum that is NaN is skipped.
+struct WindowRule {
+  Halide::Expr stride_x, stride_y;
+  Halide::Expr lowest;
+  Halide::Expr sign;  // If defined, 1 or -1: a factor of each pixel.
+};
+
+// `padded` and the result are over (c, x, y, n), and `weights` over (c, x, k, n). A sum that is NaN is
+// skipped.
 RunningMaximum dilate(const Halide::Func& padded, const Halide::Func& weights, const WindowTaps& taps,
-                      const Halide::Expr& stride_x, const Halide::Expr& stride_y, const Halide::Expr& lowest);
+                      const WindowRule& rule);
 
 // ---- Masks, over flat rows (x, y, n) without NaN ----
 
@@ -42,10 +49,24 @@ struct RowRun {
   // The first and the last of them that are in the image. Out of order if none is.
   Halide::Expr first() const;
   Halide::Expr last() const;
+  // `outside` if any of them is, and otherwise the lowest value.
+  Halide::Expr floor(Halide::Type type) const;
 };
 
-// The maximum of a run of rows, wherever one of them is in the image. Reads no other row.
+// The maximum of a run of rows, wherever one of them is in the image. Reads no other row. The image and the
+// result have their rows cut into chunks: they are over (c, x, y, n), where x is the chunk.
 RunningMaximum dilate_rows(const Halide::Func& image, const RowRun& run);
+
+// The same for a step of 1, at a cost that does not grow with the count (van Herk, Gil and Werman). All runs
+// that start in one strip share a row, so each is one scan up from that row and one down.
+struct RowScans {
+  RunningMaximum upper, lower;  // Over (c, x, y within the strip, the strip z, n). The second update scans.
+  Halide::Func best;
+};
+
+// Strips start at row `top`, and are at most a run high.
+RowScans scan_rows(const Halide::Func& image, const RowRun& run, const Halide::Expr& top,
+                   const Halide::Expr& strip_rows);
 
 struct FlatDilation {
   struct Link {

@@ -23,6 +23,8 @@ constexpr int kX = 2;
 constexpr int64_t kMostStagedWindow = 1 << 18;
 constexpr int64_t kMostStagedStride = 8;
 
+constexpr int64_t kMostRowReach = 512;  // In elements.
+
 constexpr int64_t kNarrowRow = 24;
 constexpr int64_t kManyPlanes = 16;
 
@@ -102,10 +104,12 @@ class MorphologyPlanner {
  private:
   Mask read_mask(const uint8_t* first) const {
     Mask mask{static_cast<int32_t>(filter_columns_.extent), static_cast<int32_t>(filter_rows_.extent), {}};
-    mask.is_set.reserve(filter_columns_.extent * filter_rows_.extent);
+    mask.is_set.resize(filter_columns_.extent * filter_rows_.extent);
     for (int64_t y = 0; y < mask.rows; ++y) {
-      for (int64_t x = 0; x < mask.columns; ++x)
-        mask.is_set.push_back(first[y * filter_rows_.stride + x * filter_columns_.stride]);
+      const uint8_t* row = first + y * filter_rows_.stride;
+      std::generate_n(
+          &mask.is_set[y * mask.columns], mask.columns,
+          [row, stride = filter_columns_.stride, x = int64_t{0}]() mutable { return row[x++ * stride]; });
     }
     return mask;
   }
@@ -124,10 +128,24 @@ class MorphologyPlanner {
     return name + type_suffix(element_type(input_dtype_)) + "_" + type_suffix(element_type(output_dtype_));
   }
 
+  // Whether a row of interleaved channels can be taken as one channel.
+  bool has_flat_rows() const {
+    const int64_t bytes = element_bytes(input_dtype_);
+    const int64_t channels = carried_.inner.extent;
+    return query_.strides[kX] == 1 && carried_.inner.is_dense(bytes) &&
+           input_.x().is_dense(channels * bytes) && output_.x().is_dense(channels * bytes) &&
+           (std::max(input_.x().extent, output_.x().extent) + reach(kX)) * channels <= kMaxExtent / 2;
+  }
+
   std::optional<Step> weighted_step(halops_target target) const {
     const int64_t sum_bytes = input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_);
     const Axis& channels = carried_.inner;
     const Kernel* kernel = nullptr;
+    if (has_flat_rows() && query_.strides[kY] == 1 && reach(kX) * channels.extent <= kMostRowReach) {
+      kernel = tuned_kernel(with_types("dilate_rows_"), target,
+                            output_.x().extent * channels.extent * sum_bytes / 2);
+      if (kernel != nullptr) return if_it_fits(by_taps(*kernel, 1, channels.extent));
+    }
     if ((channels.is_dense(element_bytes(input_dtype_)) || channels.extent >= kManyPlanes) &&
         output_.x().extent >= 4) {
       kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes);
@@ -142,12 +160,16 @@ class MorphologyPlanner {
     return if_it_fits(by_taps(*kernel, dealt));
   }
 
-  // The kernel deals each row out to `dealt` rows.
-  Step by_taps(const Kernel& kernel, int64_t dealt = 1) const {
+  // The kernel deals each row out to `dealt` rows, or takes `flat` channels as part of the row.
+  Step by_taps(const Kernel& kernel, int64_t dealt = 1, int64_t flat = 1) const {
     const halide_type_t type = element_type(input_dtype_);
     const Axis& channels = carried_.inner;
     Step step(kernel, carried_.outer);
-    step.view(kInput, type, {channels.of(kInput), input_.x(), input_.y()});
+    const auto dims = [&](Role role, const Image& image) -> std::vector<Dim> {
+      if (flat == 1) return {channels.of(role), image.x(), image.y()};
+      return {{}, {image.x().extent * flat, channels.stride[role]}, image.y()};
+    };
+    step.view(kInput, type, dims(kInput, input_));
     if (mask_) {
       // Adding -0 changes no number, not even -0.
       const halops_number weight = {HALOPS_NUMBER_REAL, {-0.0}};
@@ -160,20 +182,19 @@ class MorphologyPlanner {
     for (int32_t y = 0, index = 0; y < filter_rows_.extent; ++y) {
       for (int32_t x = 0; x < filter_columns_.extent; ++x, ++index) {
         if (mask_ && mask_->is_set[index] == 0) continue;
-        const int64_t dx = x * query_.dilations[kX];
+        const int64_t dx = x * query_.dilations[kX] * flat;
         const int64_t dy = y * query_.dilations[kY] * dealt + dx % dealt;
         taps.insert(taps.end(), {static_cast<int32_t>(dx / dealt), static_cast<int32_t>(dy), x, y});
       }
     }
     step.cost(static_cast<int64_t>(taps.size()) / 8 + 1);
     step.table(std::move(taps), 4);
-    step.scalar(static_cast<int32_t>(reach(kX) / dealt))
-        .scalar(static_cast<int32_t>(reach(kY) * dealt + dealt - 1));
-    for (const auto& pair : {query_.strides, query_.before}) {
-      step.scalar(static_cast<int32_t>(pair[kX])).scalar(static_cast<int32_t>(pair[kY]));
+    for (const int64_t value : {reach(kX) * flat / dealt, reach(kY) * dealt + dealt - 1, query_.strides[kX],
+                                query_.strides[kY], query_.before[kX] * flat, query_.before[kY]}) {
+      step.scalar(static_cast<int32_t>(value));
     }
     step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0);
-    return step.view(kOutput, element_type(output_dtype_), {channels.of(kOutput), output_.x(), output_.y()});
+    return step.view(kOutput, element_type(output_dtype_), dims(kOutput, output_));
   }
 
   // The bits to flip for the kernel's maximum, of unsigned integers or of floats, to be the one wanted.
@@ -187,19 +208,15 @@ class MorphologyPlanner {
   std::optional<Step> flat_step(halops_target target) const {
     const int64_t bytes = element_bytes(input_dtype_);
     const int64_t channels = carried_.inner.extent;
-    if (!mask_ || query_.strides[kX] != 1 || !carried_.inner.is_dense(bytes) ||
-        !input_.x().is_dense(channels * bytes) || !output_.x().is_dense(channels * bytes) ||
-        (output_.x().extent + reach(kX)) * channels > kMaxExtent / 2) {
-      return {};
-    }
+    if (!mask_ || !has_flat_rows()) return {};
     const halide_type_t type = is_floating(input_dtype_) ? element_type(input_dtype_) : bits_type(bytes);
     const Dim input_row = {input_.x().extent * channels, bytes};
     const Dim output_row = {output_.x().extent * channels, bytes};
-    const Kernel* kernel = tuned_kernel("dilate_flat_" + type_suffix(type), target,
-                                        std::min(input_row.extent, output_row.extent) * bytes / 4);
+    MaskChain chain = tables::decompose(*mask_, query_.strides[kY] == 1 && query_.dilations[kY] == 1);
+    const Kernel* kernel = tuned_kernel((chain.scans ? "dilate_box_" : "dilate_flat_") + type_suffix(type),
+                                        target, std::min(input_row.extent, output_row.extent) * bytes / 4);
     if (kernel == nullptr) return {};
 
-    MaskChain chain = tables::decompose(*mask_);
     const auto depth = static_cast<int32_t>(chain.links.size());
     const auto across = [&](int32_t columns) {
       return static_cast<int32_t>(columns * query_.dilations[kX] * channels);

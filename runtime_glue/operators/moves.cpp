@@ -157,11 +157,11 @@ std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axe
                                 int64_t element_bytes, halops_target target) {
   // A window costs as much as loading two elements one by one, and the table as much as a few rows.
   constexpr int64_t kLeastRows = 16;
-  const int most_windows = element_bytes == 1 ? 6 : 3;
+  const int most_windows = element_bytes == 1 ? 6 : element_bytes == 2 ? 3 : 2;
   int64_t rows = axes[1].output.extent * axes[2].output.extent;
   for (const Axis& axis : outer) rows *= axis.extent;
   const Kernel* kernel = tuned_kernel("shuffle_bytes", target, kAnyRow);
-  if (kernel == nullptr || element_bytes > 2 || rows < kLeastRows) return {};
+  if (kernel == nullptr || element_bytes > 4 || rows < kLeastRows) return {};
   auto shuffle = tables::as_byte_shuffle(axes[0].sources, axes[0].input.extent,
                                          static_cast<int>(element_bytes), most_windows);
   if (!shuffle) return {};

@@ -111,7 +111,8 @@ class ResizePlanner {
   }
 
   Step resize(halops_target target) const {
-    Spatial<TapTable> tables = {taps(0), taps(1), taps(2)};
+    Spatial<TapTable> tables = {taps(0), taps(1), {}};
+    tables[2] = first_axis_ <= 1 && axes_[2] == axes_[1] ? tables[1] : taps(2);
     const bool only_moves =
         std::all_of(tables.begin(), tables.end(), [](const TapTable& table) { return table.taps == 1; });
     if (only_moves && !alpha_ && input_dtype_ == output_dtype_) {

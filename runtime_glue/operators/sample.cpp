@@ -14,6 +14,8 @@ namespace {
 
 constexpr halide_type_t kFloat32 = halide_type_of<float>();
 
+constexpr int64_t kShortRow = 32;
+
 void require_float32(const Operands& call, Role role) {
   if (call[role].dtype == HALOPS_FLOAT32) return;
   refuse(call.names[role], " has dtype ", halops_dtype_name(call[role].dtype), ", expected float32");
@@ -56,6 +58,19 @@ bool join_rows(Image& image) {
   return true;
 }
 
+// Cuts such a row into rows of about a tile's width, where its length allows. The kernels visit each plane
+// once for a tile, which is several rows high.
+void cut_row(Image& image) {
+  constexpr int64_t kWidest = 128;
+  Dim& row = image.space[2];
+  for (int64_t width = kWidest; width >= kShortRow; --width) {
+    if (row.extent % width != 0) continue;
+    image.space[1] = {row.extent / width, row.stride * width};
+    row.extent = width;
+    return;
+  }
+}
+
 template <typename Options>
 class SamplePlanner {
  public:
@@ -73,9 +88,10 @@ class SamplePlanner {
         output_type_(picks_ ? input_type_ : element_type(call[kOutput].dtype)),
         fill_(fill) {
     // A grid is only a list of points, unless it is a flow. Short rows of them would not fill a vector.
-    constexpr int64_t kShortRow = 32;
     if (grid && options.grid_units != HALOPS_GRID_FLOW && output_.x().extent < kShortRow) {
       if (Image output = output_; join_rows(*grid) && join_rows(output)) {
+        cut_row(*grid);
+        cut_row(output);
         grid_ = grid;
         output_ = output;
       }
@@ -112,7 +128,8 @@ class SamplePlanner {
 
   const Kernel* find(const char* form, halops_target target, int64_t most_lanes) const {
     const std::string name = std::string("sample_") + form + "_" + chosen_name(options_, options_.mode) +
-                             std::to_string(rank_) + "d_" + type_suffix(input_type_);
+                             std::to_string(rank_) + "d_" + type_suffix(input_type_) + "_" +
+                             type_suffix(output_type_);
     return tuned_kernel(name, target, 4 * std::min(output_.x().extent, most_lanes));
   }
 
@@ -125,16 +142,15 @@ class SamplePlanner {
       if (dim.extent < patch_size() || dim.stride < 0) return {};
       span += (dim.extent - 1) * dim.stride;
     }
-    if (input_type_ != output_type_) return {};
 
     const auto has_pixels_of = [&](int64_t count) {
-      return input_.x().is_dense(count * bytes) && output_.x().is_dense(count * bytes);
+      return input_.x().is_dense(count * bytes) && output_.x().is_dense(count * output_type_.bytes());
     };
     bool planar = has_pixels_of(1);
     const Kernel* kernel = nullptr;
     if (planar) {
       kernel = find("planes", target, kMaxExtent);
-    } else if (channels.is_dense(bytes)) {
+    } else if (channels.of(kInput).is_dense(bytes) && channels.of(kOutput).is_dense(output_type_.bytes())) {
       if ((channels.extent == 3 || channels.extent == 4) && has_pixels_of(channels.extent)) {
         kernel = find(channels.extent == 3 ? "rgb" : "rgba", target, kMaxExtent);
       }

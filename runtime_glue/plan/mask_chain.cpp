@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace halops::tables {
 namespace {
@@ -77,38 +78,48 @@ MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
   return chain;
 }
 
+std::vector<MaskChain> chains_for_runs(const std::vector<Run>& runs) {
+  int32_t longest = 1;
+  for (const Run& run : runs) longest = std::max(longest, run.length);
+  std::vector<MaskChain> chains = {by_runs(runs, {1})};
+  for (int links = 1; links <= MaskChain::kMostLinks; ++links) {
+    // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
+    for (const int32_t length : {longest, (longest + 1) / 2})
+      chains.push_back(by_runs(runs, lengths_towards(length, links, false)));
+    chains.push_back(by_runs(runs, lengths_towards(longest, links, true)));
+  }
+  return chains;
+}
+
+std::vector<MaskChain> chains_for_box(const Mask& mask, bool may_scan) {
+  std::vector<MaskChain> chains;
+  for (int links = 0; links <= MaskChain::kMostLinks; ++links) {
+    for (int vertical = 0; vertical <= links; ++vertical)
+      chains.push_back(as_box(mask, vertical, links - vertical));
+    if (may_scan) chains.emplace_back(as_box(mask, 0, links)).scans = true;
+  }
+  return chains;
+}
+
 }  // namespace
 
 int64_t MaskChain::cost() const {
   constexpr int64_t kStoreCost = 4;
   // The first rows come from the image and not from a cache, and more than a few take a loop.
   constexpr int64_t kFewRows = 5;
-  int64_t total = first_rows + std::max<int64_t>(first_rows - kFewRows, 0);
+  constexpr int64_t kScanCost = 10;
+  int64_t total = scans ? kScanCost : first_rows + std::max<int64_t>(first_rows - kFewRows, 0);
   for (const MaskTaps& link : links) total += static_cast<int64_t>(link.size()) + 1 + kStoreCost;
   for (const MaskTaps& level : taps) total += static_cast<int64_t>(level.size());
   return total;
 }
 
-MaskChain decompose(const Mask& mask) {
-  const std::vector<Run> runs = runs_of(mask);
-  MaskChain best = by_runs(runs, {1});
-  const auto consider = [&](MaskChain chain) {
-    if (chain.cost() < best.cost()) best = std::move(chain);
-  };
-  int32_t longest = 1;
-  for (const Run& run : runs) longest = std::max(longest, run.length);
-  const bool is_box = std::find(mask.is_set.begin(), mask.is_set.end(), 0) == mask.is_set.end();
-
-  for (int links = 1; !is_box && links <= MaskChain::kMostLinks; ++links) {
-    // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
-    for (const int32_t length : {longest, (longest + 1) / 2})
-      consider(by_runs(runs, lengths_towards(length, links, false)));
-    consider(by_runs(runs, lengths_towards(longest, links, true)));
-  }
-  for (int links = 0; is_box && links <= MaskChain::kMostLinks; ++links) {
-    for (int vertical = 0; vertical <= links; ++vertical) consider(as_box(mask, vertical, links - vertical));
-  }
-  return best;
+MaskChain decompose(const Mask& mask, bool may_scan) {
+  const bool is_box = std::memchr(mask.is_set.data(), 0, mask.is_set.size()) == nullptr;
+  const std::vector<MaskChain> chains =
+      is_box ? chains_for_box(mask, may_scan) : chains_for_runs(runs_of(mask));
+  return *std::min_element(chains.begin(), chains.end(),
+                           [](const MaskChain& a, const MaskChain& b) { return a.cost() < b.cost(); });
 }
 
 }  // namespace halops::tables

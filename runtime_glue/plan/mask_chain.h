@@ -24,6 +24,7 @@ struct MaskChain {
   static constexpr int kMostLinks = 4;
 
   int32_t first_rows = 1;
+  bool scans = false;           // Level 0 comes from scans, at a cost that does not grow with its height.
   std::vector<MaskTaps> links;  // The shifts besides none, which end with the largest.
   std::vector<MaskTaps> taps;   // For each level.
 
@@ -31,7 +32,7 @@ struct MaskChain {
   int64_t cost() const;
 };
 
-MaskChain decompose(const Mask& mask);
+MaskChain decompose(const Mask& mask, bool may_scan);
 
 }  // namespace halops::tables
 

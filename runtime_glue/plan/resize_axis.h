@@ -35,6 +35,11 @@ struct ResizeAxis {
   double scale;  // Its inverse, as it was given or divided out.
   double roi_low = 0, roi_high = 1;
 
+  bool operator==(const ResizeAxis& other) const {
+    return input_extent == other.input_extent && output_extent == other.output_extent && step == other.step &&
+           scale == other.scale && roi_low == other.roi_low && roi_high == other.roi_high;
+  }
+
   // The source position of output i.
   double position(halops_coordinates coordinates, int64_t i) const;
 

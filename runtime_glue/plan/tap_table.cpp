@@ -40,9 +40,14 @@ Envelope TapTable::envelope() const {
       from == to ? 0 : (int64_t{sources[to * taps]} - sources[from * taps]) * kOne / (to - from);
   Envelope lines{slope, std::numeric_limits<int64_t>::max(), std::numeric_limits<int64_t>::min()};
   for (int64_t i = 0; i < count; ++i) {
-    const auto [first, last] = std::minmax_element(&sources[i * taps], &sources[i * taps] + taps);
-    lines.low = std::min(lines.low, *first * kOne + kOne - 1 - i * slope);
-    lines.high = std::max(lines.high, *last * kOne - i * slope);
+    int64_t first = sources[i * taps];
+    int64_t last = first;
+    for (int64_t k = i * taps + 1; k < (i + 1) * taps; ++k) {
+      first = std::min<int64_t>(first, sources[k]);
+      last = std::max<int64_t>(last, sources[k]);
+    }
+    lines.low = std::min(lines.low, first * kOne + kOne - 1 - i * slope);
+    lines.high = std::max(lines.high, last * kOne - i * slope);
   }
   return lines;
 }

@@ -10,23 +10,32 @@ using namespace algorithms;
 
 namespace {
 
-// Which of the squares that are stacked to a strip's height.
+// Which of the tiles that are stacked to a strip's height.
 const Var part("part");
 
-Func squares_of_blocks(const Blocks& blocks, const Conversion& load, const StripShape& shape) {
-  const int per_block = blocks.width / shape.lanes;
-  Func squares("squares_of_blocks");
-  squares(lane, row, part, block, strip, n) =
-      load(blocks.func(block % per_block * shape.lanes + lane, strip * shape.rows + part * shape.lanes + row,
-                       block / per_block, n));
-  return squares;
+// Narrow elements are transposed as words of a sum's width, which takes fewer shuffles than widening first.
+int elements_to_word(const Blocks& blocks, const StripShape& shape) {
+  return shape.sum_bytes / blocks.func.type().bytes();
 }
 
-Func squares_of_columns(const Func& columns, const StripShape& shape) {
-  Func squares("squares_of_columns");
-  squares(lane, row, part, block, strip, n) =
-      columns(part * shape.lanes + lane, block * shape.lanes + row, strip, n);
-  return squares;
+Func tiles_of_blocks(const Blocks& blocks, const StripShape& shape) {
+  const int per_word = elements_to_word(blocks, shape);
+  const int per_block = blocks.width / (shape.group * per_word);
+  std::vector<Expr> elements(per_word);
+  for (int i = 0; i < per_word; ++i) {
+    elements[i] = blocks.func((block % per_block * shape.group + lane) * per_word + i,
+                              strip * shape.rows + part * shape.lanes + row, block / per_block, n);
+  }
+  Func tiles("tiles_of_blocks");
+  tiles(lane, row, part, block, strip, n) = per_word == 1 ? elements[0] : concat_bits(elements);
+  return tiles;
+}
+
+Func tiles_of_columns(const Func& columns, const StripShape& shape) {
+  Func tiles("tiles_of_columns");
+  tiles(lane, row, part, block, strip, n) =
+      columns(part * shape.group + lane, block * shape.lanes + row, strip, n);
+  return tiles;
 }
 
 }  // namespace
@@ -43,16 +52,24 @@ Expr Blocks::place_of(const Expr& x) const {
 }
 
 Columns::Columns(const Blocks& blocks, const Conversion& load, const StripShape& shape)
-    : func("columns"), shape_(shape), transposition_(squares_of_blocks(blocks, load, shape), shape.lanes) {
-  const int lanes = shape.lanes;
-  func(r, x, strip, n) = transposition_.result()(r % lanes, x % lanes, r / lanes, x / lanes, strip, n);
+    : func("columns"),
+      shape_(shape),
+      tile_width_(shape.group * elements_to_word(blocks, shape)),
+      transposition_(tiles_of_blocks(blocks, shape), shape.lanes) {
+  const int per_word = elements_to_word(blocks, shape);
+  const Type type = blocks.func.type();
+  const Expr word = transposition_.result()(r % shape.lanes, x % tile_width_ / per_word, r / shape.lanes,
+                                            x / tile_width_, strip, n);
+  func(r, x, strip, n) = load(per_word == 1 ? word
+                                            : (word >> cast(word.type(), x % per_word * type.bits())) &
+                                                  ((1 << type.bits()) - 1));
 }
 
 void Columns::compute_at(const LoopLevel& loop) {
   func.compute_at(loop)
       .bound(r, 0, shape_.rows)
-      .align_bounds(x, shape_.lanes)
-      .tile(r, x, part, block, lane, row, shape_.lanes, shape_.lanes, TailStrategy::RoundUp)
+      .align_bounds(x, tile_width_)
+      .tile(r, x, part, block, lane, row, shape_.lanes, tile_width_, TailStrategy::RoundUp)
       .reorder(block, part)
       .vectorize(lane)
       .unroll(row)
@@ -65,12 +82,12 @@ Rows::Rows(Pass pass, const Conversion& finish, const StripShape& shape)
       pass_(std::move(pass)),
       shape_(shape),
       sums_(lambda(r, x, strip, n, pass_.sum(r, x, strip, n))),
-      transposition_(squares_of_columns(sums_, shape), shape.lanes) {
+      transposition_(tiles_of_columns(sums_, shape), shape.lanes) {
   const int lanes = shape.lanes;
   // No remainder, which bounds inference would take for any part.
-  const Expr which_part = y / lanes - y / shape.rows * (shape.rows / lanes);
+  const Expr which_part = y / shape.group - y / shape.rows * (shape.rows / shape.group);
   func(x, y, n) =
-      finish(transposition_.result()(x % lanes, y % lanes, which_part, x / lanes, y / shape.rows, n));
+      finish(transposition_.result()(x % lanes, y % shape.group, which_part, x / lanes, y / shape.rows, n));
 }
 
 void Rows::compute_at(const LoopLevel& loop) {
@@ -78,7 +95,7 @@ void Rows::compute_at(const LoopLevel& loop) {
       .align_bounds(x, shape_.lanes)
       .align_bounds(y, shape_.rows)
       .tile(x, y, block, strip, lane, r, shape_.lanes, shape_.rows, TailStrategy::RoundUp)
-      .split(r, part, row, shape_.lanes)
+      .split(r, part, row, shape_.group)
       .vectorize(lane)
       .unroll(row)
       .never_partition_all();

@@ -16,9 +16,13 @@ inline const Halide::Var r("r"), strip("strip");
 struct StripShape {
   // The rows share the work of finding a tap. uint8 gets more of them, as it seldom comes in small planes.
   StripShape(Halide::Type sum, int vector_bytes)
-      : lanes(vector_bytes / sum.bytes()), rows(sum.is_float() ? 16 : 32) {}
+      : sum_bytes(sum.bytes()),
+        lanes(vector_bytes / sum_bytes),
+        group(kGroupBytes / sum_bytes),
+        rows(sum.is_float() ? 16 : 32) {}
 
-  int lanes;
+  int sum_bytes;
+  int lanes, group;  // The sums in a vector, and in 128 bits.
   int rows;
 };
 
@@ -48,6 +52,7 @@ class Columns {
 
  private:
   StripShape shape_;
+  int tile_width_;
   Transposition transposition_;
 };
 

@@ -10,16 +10,19 @@ namespace halops::schedules {
 
 inline const Halide::Var row("row");
 
-// Swaps the first two dimensions of a Func over (lane, row, ...). Both run to `side`: the lanes of a vector.
-// It takes log2(side) rounds, in which every vector is one native shuffle of two from the round before.
+// Cheap shuffles stay within 128 bits.
+constexpr int kGroupBytes = 16;
+
+// Swaps the first two dimensions of a Func of tiles, which are 128 bits wide and a vector's lanes high. Loads
+// stack its rows into vectors, and each round after that is one native shuffle for each vector.
 class Transposition {
  public:
-  Transposition(const Halide::Func& squares, int side);
+  Transposition(const Halide::Func& tiles, int lanes);
 
-  // To be read with its first dimension vectorized and its second unrolled.
+  // Over (lane, row, ...). To be read with the first vectorized and the second unrolled.
   const Halide::Func& result() const { return result_; }
 
-  // An iteration of `loop` reads one square.
+  // An iteration of `loop` reads one tile.
   void compute_at(const Halide::LoopLevel& loop);
 
  private:
@@ -27,7 +30,7 @@ class Transposition {
     Halide::Func paired, zipped;
   };
 
-  int side_;
+  int lanes_, group_;
   std::vector<Round> rounds_;
   Halide::Func result_;
 };

@@ -18,18 +18,72 @@ constexpr int kRowsAtOnce = 2;
 // The commonest windows, where a loop over taps would cost as much as the taps.
 constexpr std::array<int, 2> kUnrolledTaps = {3, 5};
 
-// Keeps a mask's maxima in registers: those of one iteration of `loop`, which spans `width`.
-void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int width) {
-  maximum.best.compute_at(loop).bound_extent(x, width).vectorize(x).never_partition_all();
+// Keeps a mask's maxima in registers: those of one iteration of `loop`, which spans `width` of `axis`.
+void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int width, const Var& axis = x) {
+  maximum.best.compute_at(loop).bound_extent(axis, width).vectorize(axis).never_partition_all();
   for (size_t i = 0; i < maximum.updates.size(); ++i) {
     maximum.best.update(static_cast<int>(i))
-        .reorder(x, maximum.updates[i].tap)
-        .vectorize(x)
+        .reorder(axis, maximum.updates[i].tap)
+        .vectorize(axis)
+        .never_partition_all();
+  }
+}
+
+void vectorize_levels(StagedRows& first, FlatDilation& stages, int lanes) {
+  const int group = kSideBySide * lanes;
+  for (FlatDilation::Link& link : stages.links) {
+    link.level.align_storage(x, lanes)
+        .split(x, block, lane, group, TailStrategy::RoundUp)
+        .vectorize(lane)
+        .never_partition_all();
+    maximum_in_registers(link.maximum, LoopLevel(link.level, block), group);
+  }
+  first.rows.align_bounds(x, lanes);
+  for (size_t i = 0; i < first.vectors.size(); ++i) {
+    first.rows.update(static_cast<int>(i))
+        .allow_race_conditions()
+        .vectorize(first.vectors[i])
         .never_partition_all();
   }
 }
 
 }  // namespace
+
+void dilate_rows(WeightedStages stages, const Expr& reach_x, int vector_bytes) {
+  Func output = stages.output;
+  Func best = stages.maximum.best;
+  const int lanes = vector_bytes / best.type().bytes();
+  const int group = kVectorsToRowGroup * lanes;
+  // Of a constant length, so that a tap's rows share an address register. No power of two, or they would
+  // share a set of the cache too.
+  constexpr int kStagedRow = 1024 + 96;
+  const Var tile("tile"), rows("rows");
+  const Expr groups = (extent_of(output, x) - 1) / group + 1;
+  const Expr tile_groups = even_tile(groups, max((kStagedRow - reach_x - lanes) / group, 1));
+  output.split(x, block, lane, group, TailStrategy::GuardWithIf)
+      .split(block, tile, block, tile_groups, TailStrategy::GuardWithIf)
+      .split(y, rows, yi, kRowsToGroup, TailStrategy::GuardWithIf)
+      .split(rows, yo, rows, 16, TailStrategy::GuardWithIf)
+      .reorder(lane, yi, block, rows, tile, c, yo)
+      .vectorize(lane)
+      .unroll(yi)
+      .never_partition({rows, tile, yo});
+  run_as_tasks(output, {yo, n});
+  best.compute_at(output, block)
+      .reorder_storage(x, y, c)
+      .align_bounds(x, group)
+      .bound_extent(x, group)
+      .bound_extent(y, kRowsToGroup);
+  best.vectorize(x).unroll(y);
+  best.update().reorder(x, y, stages.maximum.updates[0].tap).vectorize(x).unroll(y);
+  stages.weights.compute_at(output, task).align_storage(c, lanes);
+  stages.padded.store_at(output, tile)
+      .compute_at(output, rows)
+      .reorder_storage(x, y, c)
+      .bound_storage(x, kStagedRow)
+      .vectorize(x, lanes, TailStrategy::RoundUp)
+      .never_partition({y, c, n});
+}
 
 void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr& stride_x,
                    int vector_bytes) {
@@ -68,9 +122,7 @@ void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr
       .reorder(x, y, c)
       .vectorize(x, lanes, TailStrategy::RoundUp)
       .never_partition({y, c, n});
-  padded.specialize(input_x_stride == 1 && stride_x == 1);
   padded.specialize(input_x_stride == 1 && stride_x == 2);
-  padded.specialize(input_x_stride == 3 && stride_x == 1);
   output.specialize(channels == 1 && buffer.dim(1).stride() == 1);
   output.specialize(channels == 3 && buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3).unroll(c);
 }
@@ -111,8 +163,8 @@ void dilate_channels(WeightedStages stages, const Expr& input_c_stride, const Ex
   output.specialize(output.output_buffer().dim(0).stride() == 1);
 }
 
-void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskShape& mask,
-                 int vector_bytes) {
+void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, Func output,
+                 const MaskShape& mask, int vector_bytes) {
   const int lanes = vector_bytes / output.type().bytes();
   const int group = kSideBySide * lanes;
   // Neighbouring strips stage the rows between them twice, so a strip is several windows high.
@@ -132,27 +184,39 @@ void dilate_flat(StagedRows first, FlatDilation stages, Func output, const MaskS
     output.specialize(mask.depth == 0 && direct.count == taps);
   }
 
-  for (FlatDilation::Link& link : stages.links) {
-    link.level.compute_at(output, xo)
-        .align_storage(x, lanes)
-        .split(x, block, lane, group, TailStrategy::RoundUp)
-        .vectorize(lane)
-        .never_partition_all();
-    maximum_in_registers(link.maximum, LoopLevel(link.level, block), group);
-  }
-
-  first.rows.compute_at(output, task).align_bounds(x, lanes);
-  for (size_t i = 0; i < first.vectors.size(); ++i) {
-    first.rows.update(static_cast<int>(i))
-        .allow_race_conditions()
-        .vectorize(first.vectors[i])
-        .never_partition_all();
-  }
-  maximum_in_registers(first.maximum, LoopLevel(first.rows, first.chunk), group);
-  const RunningMaximum::Update& run = first.maximum.updates[0];
+  vectorize_levels(first, stages, lanes);
+  for (FlatDilation::Link& link : stages.links) link.level.compute_at(output, xo);
+  first.rows.compute_at(output, task);
+  maximum_in_registers(maxima, LoopLevel(first.rows, first.chunk), group, c);
+  const RunningMaximum::Update& run = maxima.updates[0];
   for (const int rows : {1, kUnrolledTaps[0], kUnrolledTaps[1]}) {
-    first.maximum.best.update().specialize(run.count == rows).unroll(run.tap);
+    maxima.best.update().specialize(run.count == rows).unroll(run.tap);
     first.rows.update(first.rows.num_update_definitions() - 1).specialize(run.count == rows);
+  }
+}
+
+// Both scans should stay in the L2 cache. The rows of a box beyond a strip are read again for each strip.
+Expr rows_to_scan(const Expr& box_rows) { return min(box_rows, max(box_rows / 4, 64)); }
+
+void dilate_box(RowScans scans, StagedRows first, FlatDilation stages, Func output, const Expr& strip_rows,
+                int vector_bytes) {
+  const int lanes = vector_bytes / output.type().bytes();
+  const int group = kSideBySide * lanes;
+  output.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf)
+      .split(x, block, lane, group, TailStrategy::ShiftInwards)
+      .vectorize(lane)
+      .never_partition_all();
+  run_as_tasks(output, {yo, n});
+  maximum_in_registers(stages.window, LoopLevel(output, block), group);
+
+  // A row at a time, so that every level stays in the L1 cache.
+  vectorize_levels(first, stages, lanes);
+  for (FlatDilation::Link& link : stages.links) link.level.compute_at(output, yi);
+  first.rows.compute_at(output, yi);
+  for (RunningMaximum* scan : {&scans.upper, &scans.lower}) {
+    scan->best.compute_at(output, task).bound(c, 0, group);
+    scan->best.update(0).vectorize(c).never_partition_all();
+    scan->best.update(1).reorder(c, x, scan->updates[0].tap).vectorize(c).never_partition_all();
   }
 }
 

@@ -15,6 +15,13 @@ struct WeightedStages {
   Halide::Func output;
 };
 
+// Flat rows keep this many vectors of maxima in registers, along a row and down.
+constexpr int kVectorsToRowGroup = 2;
+constexpr int kRowsToGroup = 4;
+
+// c is a single element. Rows are dense, and at least a group of sums wide. `reach_x` is at most 512.
+void dilate_rows(WeightedStages stages, const Halide::Expr& reach_x, int vector_bytes);
+
 // Vectors run along x, which is at least a vector of sums, and the few channels are staged as planes.
 void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, const Halide::Expr& stride_x,
                    int vector_bytes);
@@ -25,7 +32,6 @@ void dilate_channels(WeightedStages stages, const Halide::Expr& input_c_stride, 
 
 // A mask's first level.
 struct StagedRows {
-  algorithms::RunningMaximum maximum;
   Halide::Func rows;
   std::vector<Halide::RVar> vectors;  // The inner loop of each update of `rows`.
   Halide::RVar chunk;                 // The loop around the last of those.
@@ -36,8 +42,13 @@ struct MaskShape {
 };
 
 // Input and output rows are at least kSideBySide vectors.
-void dilate_flat(StagedRows first, algorithms::FlatDilation stages, Halide::Func output,
-                 const MaskShape& mask, int vector_bytes);
+void dilate_flat(algorithms::RunningMaximum maxima, StagedRows first, algorithms::FlatDilation stages,
+                 Halide::Func output, const MaskShape& mask, int vector_bytes);
+void dilate_box(algorithms::RowScans scans, StagedRows first, algorithms::FlatDilation stages,
+                Halide::Func output, const Halide::Expr& strip_rows, int vector_bytes);
+
+// The height of dilate_box's strips.
+Halide::Expr rows_to_scan(const Halide::Expr& box_rows);
 
 }  // namespace halops::schedules::x86
 

@@ -76,8 +76,9 @@ void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing
   const int outputs = group / ending.packed();
   // Neighbouring tiles filter the strip between them twice, so a tile is many strips high, and fills the L2
   // cache.
-  const int tile_rows = 8 * across.shape.rows * std::max(2 / across.rows.func.type().bytes(), 1);
   constexpr int kTileWidth = 1024;
+  const Expr tile_rows = 8 * across.shape.rows * std::max(2 / across.rows.func.type().bytes(), 1) *
+                         clamp(kTileWidth / 2 / extent_of(output, x), 1, 8);
   output
       .split(y, yo, yi, even_tile(extent_of(output, y), rows.outputs_for(tile_rows, 4096)),
              TailStrategy::GuardWithIf)

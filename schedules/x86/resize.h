@@ -28,10 +28,13 @@ struct Ending {
 // A first pass along y sums this many vectors side by side, which share the work of finding a tap.
 constexpr int kVectorsToBlock = 4;
 
+// How far beyond an output's own input the next tile of a strip reads.
+constexpr int kColumnsAhead = 384;
+
 // Over flat rows (x, y, n). Input rows hold at least a block.
 void resize_y_first(Halide::Func image, algorithms::Pass down, FilteredRows across, Ending ending);
 
-// Over flat rows (x, y, n). Input rows hold at least a vector of sums, or for RGBA a block, and output rows
+// Over flat rows (x, y, n). Input rows hold at least 16 bytes, or for RGBA a block, and output rows
 // two and a full vector.
 void resize_x_first(FilteredRows across, algorithms::Pass down, Ending ending, const Spacing& rows,
                     int vector_bytes);

@@ -12,18 +12,20 @@ namespace {
 
 const Var zo("zo"), zi("zi");
 
-// Footprints of this many outputs fit in the L1 cache. A squat tile of a rotated image does too, where a
-// whole row would touch a new cache line at every step.
+// A squat tile of a rotated image stays in the L1 cache, where a whole row would touch a new cache line at
+// every step. A taller one uses more of each line that it fetches, but wide pixels and cubic's many weights
+// leave no room for it.
 constexpr int kTileWidth = 128;
-constexpr int kTileHeight = 4;
+constexpr int kLowTile = 4;
+constexpr int kTallTile = 16;
 
 // Cuts the output into tiles with loops (xi, yi) inside (xo, task), and computes a tile's footprints first.
-void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes) {
+void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes, int height) {
   Func output = stages.output;
   output
       .split(x, xo, xi, min(even_tile(extent_of(output, x), kTileWidth, lanes), kTileWidth),
              TailStrategy::ShiftInwards)
-      .split(y, yo, yi, kTileHeight, TailStrategy::GuardWithIf)
+      .split(y, yo, yi, height, TailStrategy::GuardWithIf)
       .split(z, zo, zi, 1)  // Or bounds inference takes a task for the whole depth.
       .reorder(c, xi, yi, zi, xo, yo, zo)
       .never_partition_all();
@@ -33,10 +35,17 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
   for (Func stage : {stages.positions, stages.footprint}) {
     stage.compute_at(output, xo)
         .bound_storage(x, kTileWidth)
-        .bound_storage(y, kTileHeight)
+        .bound_storage(y, height)
         .vectorize(x, lanes, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
+  Func(source.along_x)
+      .compute_at(output, xo)
+      .reorder_storage(x, c)
+      .bound_storage(x, kTileWidth)
+      .vectorize(x, lanes, TailStrategy::ShiftInwards)
+      .unroll(c)
+      .never_partition_all();
   for (const int mode : {HALOPS_PADDING_ZEROS, HALOPS_PADDING_REFLECTION})
     stages.footprint.specialize(source.padding_mode == mode);
 
@@ -51,7 +60,9 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
 
 void sample_words(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {
   const int lanes = vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes);
+  constexpr int kLinearFootprint = 6;
+  locate_by_tiles(stages, source, lanes,
+                  stages.footprint.outputs() <= kLinearFootprint ? kTallTile : kLowTile);
   Func output = stages.output;
   output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
   if (channels > 1) {
@@ -66,7 +77,7 @@ void sample_words(SampleStages stages, const SampleSource& source, int channels,
 
 void sample_channels(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {
   const int lanes = vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes);
+  locate_by_tiles(stages, source, lanes, kLowTile);
   if (channels > 0) {
     stages.output.vectorize(c);
   } else {

@@ -10,6 +10,7 @@ namespace halops::schedules::x86 {
 // The run-time choices that are worth a loop of their own.
 struct SampleSource {
   Halide::Expr is_affine;
+  Halide::Func along_x;  // Of the AffineGrid.
   Halide::OutputImageParam grid;
   Halide::Expr padding_mode;
 };

@@ -45,7 +45,7 @@ bool is_arithmetic(halops_dtype dtype) {
 }
 
 halops_dtype draw_out_dtype(Random& random, halops_dtype dtype) {
-  if (!is_arithmetic(dtype) || random.chance(0.8)) return HALOPS_DTYPE_UNSET;
+  if (!is_arithmetic(dtype) || random.chance(dtype == HALOPS_UINT8 ? 0.7 : 0.8)) return HALOPS_DTYPE_UNSET;
   return random.chance(0.85) ? HALOPS_FLOAT32 : dtype;
 }
 
