@@ -107,6 +107,10 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   Expr width() const {
     return rgba ? input.dim(0).extent() / kRgbaBytes * kRgbaBytes : input.dim(0).extent();
   }
+  // Rows of less than a block repeat their last element.
+  Expr is_narrow() const {
+    return rgba ? cast<bool>(0) : width() < schedules::kGroupBytes / input.type().bytes();
+  }
   Expr height() const { return input.dim(1).extent(); }
 
   Func load(const Expr& element) const {
@@ -133,9 +137,9 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   FilteredRows filter_rows(const Func& rows, bool has_wide_blocks, const PassArithmetic& arithmetic,
                            const Conversion& finish) {
     const StripShape shape(along_x.weights.type(), vector_bytes);
-    const Blocks blocks(
-        rows, width(),
-        has_wide_blocks ? kVectorsToBlock * shape.lanes : schedules::kGroupBytes / rows.type().bytes());
+    const int block =
+        has_wide_blocks ? kVectorsToBlock * shape.lanes : schedules::kGroupBytes / rows.type().bytes();
+    const Blocks blocks(rows, has_wide_blocks ? width() : max(width(), block), block);
     const Columns columns(blocks, arithmetic.load, shape);
     const Pass pass = filter(columns.func, x, element_taps(blocks), arithmetic.start);
     return {blocks, columns, Rows(pass, finish, shape), shape, along_x.spacing(channels)};
@@ -144,18 +148,21 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
   void filter_x_first(const PassArithmetic& first, const PassArithmetic& second) {
     // The last strip may pass the last row.
     const Expr row = clamp(y, 0, height() - 1);
+    const Expr element =
+        select(is_narrow(), input(clamp(x, 0, width() - 1), row, n), input(index_into(x, width()), row, n));
     // While one tile of a strip is filtered, the next one's input arrives.
     const Conversion finish = [&](const Expr& sum) {
       const Expr source =
           cast<int32_t>((cast<int64_t>(x) * along_x.slope) >> tables::Envelope::kFractionBits);
       return after_prefetch(input, {source + schedules::x86::kColumnsAhead, y, n}, first.finish(sum));
     };
-    const FilteredRows across = filter_rows(load(input(index_into(x, width()), row, n)), rgba, first, finish);
+    const FilteredRows across = filter_rows(load(element), rgba, first, finish);
     const Pass down =
         filter(converted(across.rows.func, second.load), y, along_y.bounded_taps(height()), second.start);
     const Func filtered = converted(down.sum, second.finish);
     output = store(filtered);
-    schedules::x86::resize_x_first(across, down, {filtered, output}, along_y.spacing(), vector_bytes);
+    schedules::x86::resize_x_first(across, down, {filtered, output}, along_y.spacing(), is_narrow(),
+                                   vector_bytes);
   }
 
   void filter_y_first(const PassArithmetic& first, const PassArithmetic& second) {

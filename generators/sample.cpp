@@ -94,11 +94,15 @@ struct Sample : KernelGenerator<Sample> {
 
 // One mode and rank, on an image that is addressed by a single offset.
 struct SampleTuned : KernelGenerator<SampleTuned> {
-  enum Form { kPlanes, kRgb, kRgba, kChannels, kStrided };
-  GeneratorParam<Form> form{
-      "form",
-      kPlanes,
-      {{"planes", kPlanes}, {"rgb", kRgb}, {"rgba", kRgba}, {"channels", kChannels}, {"strided", kStrided}}};
+  enum Form { kPlanes, kPairs, kRgb, kRgba, kChannels, kStrided };
+  GeneratorParam<Form> form{"form",
+                            kPlanes,
+                            {{"planes", kPlanes},
+                             {"pairs", kPairs},
+                             {"rgb", kRgb},
+                             {"rgba", kRgba},
+                             {"channels", kChannels},
+                             {"strided", kStrided}}};
   GeneratorParam<int> mode{"mode", HALOPS_SAMPLE_LINEAR};
   GeneratorParam<int> rank{"rank", 2};
 
@@ -111,7 +115,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Output<Buffer<void, 5>> output{"output"};
 
   // Of a pixel, or 0 if only the run knows.
-  int channels() const { return std::array{1, 3, 4, 0, 1}[form]; }
+  int channels() const { return std::array{1, 2, 3, 4, 0, 1}[form]; }
   bool has_planes() const { return channels() == 1; }
 
   Expr pixel_stride() const { return form == kChannels || form == kStrided ? Expr(strides[0]) : channels(); }
@@ -179,7 +183,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
                               [&](const PerAxis& starts) { return locate(starts); });
     const bool picks = mode == HALOPS_SAMPLE_NEAREST && input.type() == output.type();
-    const bool by_words = !picks && (form == kPlanes || (channels() > 1 && input.type() == UInt(8)));
+    const bool by_words = !picks && (form == kPlanes || channels() > 1);
     Func words("words");
     const Func patch = by_words       ? patch_of_words(footprint, words)
                        : has_planes() ? lambda_of_patch(load(footprint, px * pixel_stride(), c))
@@ -189,7 +193,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
 
     has_any_strides(output);
     if (form != kStrided) output.dim(form == kPlanes ? 1 : 0).set_stride(1);
-    if (form == kRgb || form == kRgba) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
+    if (channels() > 1) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
     const schedules::x86::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
                                               where.padding_mode};

@@ -141,9 +141,11 @@ class MorphologyPlanner {
     const int64_t sum_bytes = input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_);
     const Axis& channels = carried_.inner;
     const Kernel* kernel = nullptr;
-    if (has_flat_rows() && query_.strides[kY] == 1 && reach(kX) * channels.extent <= kMostRowReach) {
-      kernel = tuned_kernel(with_types("dilate_rows_"), target,
-                            output_.x().extent * channels.extent * sum_bytes / 2);
+    // The end of a flat row may be stored element by element, so it should be a small part.
+    const int64_t row = output_.x().extent * channels.extent;
+    if (has_flat_rows() && query_.strides[kY] == 1 && reach(kX) * channels.extent <= kMostRowReach &&
+        row >= (input_dtype_ == HALOPS_UINT8 ? 512 : 128)) {
+      kernel = tuned_kernel(with_types("dilate_rows_"), target, row * sum_bytes / 2);
       if (kernel != nullptr) return if_it_fits(by_taps(*kernel, 1, channels.extent));
     }
     if ((channels.is_dense(element_bytes(input_dtype_)) || channels.extent >= kManyPlanes) &&

@@ -161,10 +161,8 @@ class Planes {
     // The widest vectors that schedules/x86/resize.h allows for these rows.
     const int64_t sum_bytes = kSumBytes[arithmetic];
     const int64_t widest =
-        x_first ? std::min({job_.alpha                            ? input_row.extent
-                            : input_row.extent * input_bytes < 16 ? 0
-                                                                  : kMaxExtent,
-                            output_row.extent * sum_bytes / 2, output_row.extent * output_bytes})
+        x_first ? std::min({job_.alpha ? input_row.extent : kMaxExtent, output_row.extent * sum_bytes / 2,
+                            output_row.extent * output_bytes})
                 : input_row.extent * sum_bytes / 4;
     const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] +
                              (job_.alpha ? "_rgba" : "") + (x_first ? "_x_first_" : "_y_first_");

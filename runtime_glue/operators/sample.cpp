@@ -126,11 +126,11 @@ class SamplePlanner {
     return options_.mode == HALOPS_SAMPLE_NEAREST ? 1 : options_.mode == HALOPS_SAMPLE_LINEAR ? 2 : 4;
   }
 
-  const Kernel* find(const char* form, halops_target target, int64_t most_lanes) const {
+  const Kernel* find(const char* form, halops_target target) const {
     const std::string name = std::string("sample_") + form + "_" + chosen_name(options_, options_.mode) +
                              std::to_string(rank_) + "d_" + type_suffix(input_type_) + "_" +
                              type_suffix(output_type_);
-    return tuned_kernel(name, target, 4 * std::min(output_.x().extent, most_lanes));
+    return tuned_kernel(name, target, 4 * output_.x().extent);
   }
 
   std::optional<Step> tuned_step(halops_target target) const {
@@ -149,16 +149,16 @@ class SamplePlanner {
     bool planar = has_pixels_of(1);
     const Kernel* kernel = nullptr;
     if (planar) {
-      kernel = find("planes", target, kMaxExtent);
+      kernel = find("planes", target);
     } else if (channels.of(kInput).is_dense(bytes) && channels.of(kOutput).is_dense(output_type_.bytes())) {
-      if ((channels.extent == 3 || channels.extent == 4) && has_pixels_of(channels.extent)) {
-        kernel = find(channels.extent == 3 ? "rgb" : "rgba", target, kMaxExtent);
-      }
-      if (kernel == nullptr) kernel = find("channels", target, channels.extent);
+      constexpr std::array<const char*, 3> kFewChannels = {"pairs", "rgb", "rgba"};
+      if (channels.extent >= 2 && channels.extent <= 4 && has_pixels_of(channels.extent))
+        kernel = find(kFewChannels[channels.extent - 2], target);
+      if (kernel == nullptr && channels.extent >= 4) kernel = find("channels", target);
     }
     if (kernel == nullptr) {
       planar = true;
-      kernel = find("strided", target, kMaxExtent);
+      kernel = find("strided", target);
     }
     if (kernel == nullptr) return {};
     if (!planar) span += (channels.extent - 1) * bytes;

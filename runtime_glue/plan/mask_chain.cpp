@@ -7,6 +7,8 @@
 namespace halops::tables {
 namespace {
 
+constexpr int64_t kStoreCost = 4;
+
 struct Run {
   int32_t x, y, length;
 };
@@ -78,33 +80,46 @@ MaskChain as_box(const Mask& mask, int vertical_links, int horizontal_links) {
   return chain;
 }
 
-std::vector<MaskChain> chains_for_runs(const std::vector<Run>& runs) {
-  int32_t longest = 1;
-  for (const Run& run : runs) longest = std::max(longest, run.length);
-  std::vector<MaskChain> chains = {by_runs(runs, {1})};
-  for (int links = 1; links <= MaskChain::kMostLinks; ++links) {
-    // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
-    for (const int32_t length : {longest, (longest + 1) / 2})
-      chains.push_back(by_runs(runs, lengths_towards(length, links, false)));
-    chains.push_back(by_runs(runs, lengths_towards(longest, links, true)));
-  }
-  return chains;
+// A link of two taps and its store.
+constexpr int64_t kLeastLinkCost = 2 + kStoreCost;
+
+void keep_cheaper(MaskChain& best, MaskChain other) {
+  if (other.cost() < best.cost()) best = std::move(other);
 }
 
-std::vector<MaskChain> chains_for_box(const Mask& mask, bool may_scan) {
-  std::vector<MaskChain> chains;
-  for (int links = 0; links <= MaskChain::kMostLinks; ++links) {
-    for (int vertical = 0; vertical <= links; ++vertical)
-      chains.push_back(as_box(mask, vertical, links - vertical));
-    if (may_scan) chains.emplace_back(as_box(mask, 0, links)).scans = true;
+bool may_gain_from(const MaskChain& best, int links) {
+  return links <= MaskChain::kMostLinks && links * kLeastLinkCost < best.cost();
+}
+
+MaskChain chain_for_runs(const std::vector<Run>& runs) {
+  int32_t longest = 1;
+  for (const Run& run : runs) longest = std::max(longest, run.length);
+  MaskChain best = by_runs(runs, {1});
+  for (int links = 1; may_gain_from(best, links); ++links) {
+    // Most runs of a round mask are a little shorter than the longest, and two of half its length cover them.
+    for (const int32_t length : {longest, (longest + 1) / 2})
+      keep_cheaper(best, by_runs(runs, lengths_towards(length, links, false)));
+    keep_cheaper(best, by_runs(runs, lengths_towards(longest, links, true)));
   }
-  return chains;
+  return best;
+}
+
+MaskChain chain_for_box(const Mask& mask, bool may_scan) {
+  MaskChain best = as_box(mask, 0, 0);
+  for (int links = 0; may_gain_from(best, links); ++links) {
+    for (int vertical = 1; vertical <= links; ++vertical)
+      keep_cheaper(best, as_box(mask, vertical, links - vertical));
+    MaskChain along_x = as_box(mask, 0, links);
+    keep_cheaper(best, along_x);
+    along_x.scans = may_scan;
+    keep_cheaper(best, std::move(along_x));
+  }
+  return best;
 }
 
 }  // namespace
 
 int64_t MaskChain::cost() const {
-  constexpr int64_t kStoreCost = 4;
   // The first rows come from the image and not from a cache, and more than a few take a loop.
   constexpr int64_t kFewRows = 5;
   constexpr int64_t kScanCost = 10;
@@ -116,10 +131,7 @@ int64_t MaskChain::cost() const {
 
 MaskChain decompose(const Mask& mask, bool may_scan) {
   const bool is_box = std::memchr(mask.is_set.data(), 0, mask.is_set.size()) == nullptr;
-  const std::vector<MaskChain> chains =
-      is_box ? chains_for_box(mask, may_scan) : chains_for_runs(runs_of(mask));
-  return *std::min_element(chains.begin(), chains.end(),
-                           [](const MaskChain& a, const MaskChain& b) { return a.cost() < b.cost(); });
+  return is_box ? chain_for_box(mask, may_scan) : chain_for_runs(runs_of(mask));
 }
 
 }  // namespace halops::tables

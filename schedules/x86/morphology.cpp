@@ -122,7 +122,7 @@ void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr
       .reorder(x, y, c)
       .vectorize(x, lanes, TailStrategy::RoundUp)
       .never_partition({y, c, n});
-  padded.specialize(input_x_stride == 1 && stride_x == 2);
+  for (const int stride : {1, 2}) padded.specialize(input_x_stride == 1 && stride_x == stride);
   output.specialize(channels == 1 && buffer.dim(1).stride() == 1);
   output.specialize(channels == 3 && buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3).unroll(c);
 }

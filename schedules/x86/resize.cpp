@@ -69,7 +69,8 @@ void resize_y_first(Func image, Pass down, FilteredRows across, Ending ending) {
   filtered_in_registers(ending.filtered, output, lanes * kRgbaBytes);
 }
 
-void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing& rows, int vector_bytes) {
+void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing& rows, const Expr& is_narrow,
+                    int vector_bytes) {
   Func output = ending.output;
   const int lanes = across.shape.lanes;
   const int group = std::max(2 * lanes, output.type().is_float() ? 0 : vector_bytes);
@@ -100,7 +101,10 @@ void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing
       .split(block, tile, block, vectors_to_tile(across.spacing, lanes), TailStrategy::GuardWithIf)
       .never_partition_all();
   across.columns.compute_at(LoopLevel(across.rows.func, tile));
-  if (!ending.is_rgba()) return;
+  if (!ending.is_rgba()) {
+    across.columns.func.specialize(is_narrow);
+    return;
+  }
   Func blocks = across.blocks.func;
   blocks.compute_at(across.rows.func, strip).bound(lane, 0, across.blocks.width).reorder(block, y);
   premultiply_by_words(blocks, lane, lanes);

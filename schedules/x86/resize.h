@@ -34,10 +34,10 @@ constexpr int kColumnsAhead = 384;
 // Over flat rows (x, y, n). Input rows hold at least a block.
 void resize_y_first(Halide::Func image, algorithms::Pass down, FilteredRows across, Ending ending);
 
-// Over flat rows (x, y, n). Input rows hold at least 16 bytes, or for RGBA a block, and output rows
-// two and a full vector.
+// Over flat rows (x, y, n). Output rows hold two vectors of sums and a full vector, and RGBA input rows a
+// block.
 void resize_x_first(FilteredRows across, algorithms::Pass down, Ending ending, const Spacing& rows,
-                    int vector_bytes);
+                    const Halide::Expr& is_narrow, int vector_bytes);
 
 // Over (c, x, y, n), with at least a vector of float32 in c. Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,

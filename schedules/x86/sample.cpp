@@ -19,6 +19,8 @@ constexpr int kTileWidth = 128;
 constexpr int kLowTile = 4;
 constexpr int kTallTile = 16;
 
+constexpr int kLeastChannels = 4;
+
 // Cuts the output into tiles with loops (xi, yi) inside (xo, task), and computes a tile's footprints first.
 void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes, int height) {
   Func output = stages.output;
@@ -81,7 +83,10 @@ void sample_channels(SampleStages stages, const SampleSource& source, int channe
   if (channels > 0) {
     stages.output.vectorize(c);
   } else {
-    stages.output.vectorize(c, lanes, TailStrategy::ShiftInwards);
+    for (int width = lanes; width >= kLeastChannels; width /= 2)
+      stages.output.specialize(extent_of(stages.output, c) >= width)
+          .vectorize(c, width, TailStrategy::ShiftInwards);
+    stages.output.specialize_fail("too few channels");
   }
 }
 

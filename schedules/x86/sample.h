@@ -19,7 +19,7 @@ struct SampleSource {
 void sample_words(algorithms::SampleStages stages, const SampleSource& source, int channels,
                   int vector_bytes);
 
-// c is dense, and the blend runs across it: `channels` wide, or at least a vector of float32 if that is 0.
+// c is dense, and the blend runs across it: `channels` wide, or at least 4 if that is 0.
 void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,
                      int vector_bytes);
 
