@@ -27,6 +27,7 @@ add_library(halops_internal INTERFACE)
 target_include_directories(halops_internal INTERFACE runtime_glue runtime_glue/include generators .)
 target_compile_options(halops_internal INTERFACE -Wall -Wextra)
 
+include(cmake/Targets.cmake)
 include(cmake/Pipelines.cmake)
 include(cmake/Variants.cmake)
 

@@ -3,17 +3,8 @@
 set(HALOPS_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${HALOPS_GENERATED_DIR}")
 
-string(TOLOWER "x86-64-${CMAKE_SYSTEM_NAME}" HALOPS_BASELINE)
-
-# halops_isa(NAME <the HALOPS_TARGET_* it serves> <its schedules' vector bytes> [Halide features...])
-function(halops_isa name serves vector_bytes)
-  string(JOIN "-" halide_target ${HALOPS_BASELINE} ${ARGN})
-  set_property(GLOBAL PROPERTY HALOPS_ISA_${name} ${serves} ${vector_bytes} ${halide_target})
-endfunction()
-
-# halops_variant(NAME GENERAL|TUNED|<an ISA> <generator program> <generator> [parameter=value...])
-# A general variant is built once, for the baseline and with 64-bit indices; a tuned one for each ISA, or
-# for the one that it names.
+# halops_variant(NAME <kind> <generator program> <generator> [parameter=value...])
+# It is built for each ISA that takes its kind. A GENERAL variant has 64-bit indices; all others are tuned.
 function(halops_variant name kind)
   set_property(GLOBAL APPEND PROPERTY HALOPS_${kind}_VARIANTS ${name})
   set_property(GLOBAL PROPERTY HALOPS_VARIANT_${name} ${ARGN})
@@ -53,30 +44,39 @@ endfunction()
 
 # Appends Halide's runtime to the list `objects_list`.
 function(halops_compile_runtime objects_list)
+  set(devices ${HALOPS_ISAS})
+  list(FILTER devices INCLUDE REGEX "cuda|opencl")
+  string(JOIN "-" halide_target ${HALOPS_BASELINE} ${devices})
   set(object halops_runtime${CMAKE_CXX_OUTPUT_EXTENSION})
   halops_generate(
     "Halide's runtime"
     FILES ${object}
     COMMAND halops_shapes_generator -r halops_runtime -e object -o "${HALOPS_GENERATED_DIR}"
-            target=${HALOPS_BASELINE})
+            target=${halide_target})
   set(${objects_list} ${${objects_list}} "${HALOPS_GENERATED_DIR}/${object}" PARENT_SCOPE)
 endfunction()
 
-# Compiles every variant of one kind for one ISA. Appends to the lists `objects_list` and `rows_list`.
-function(halops_compile_variants objects_list rows_list kind isa)
-  get_property(isa_fields GLOBAL PROPERTY HALOPS_ISA_${isa})
-  list(POP_FRONT isa_fields serves vector_bytes halide_target)
-  set(tuned true)
-  if(kind STREQUAL "GENERAL")
-    set(tuned false)
-    string(APPEND halide_target "-large_buffers")
+# Compiles every variant that one ISA takes. Appends to the lists `objects_list` and `rows_list`.
+function(halops_compile_variants objects_list rows_list isa)
+  get_property(kinds GLOBAL PROPERTY HALOPS_ISA_${isa})
+  if(NOT kinds)
+    message(FATAL_ERROR "${isa} is no ISA: see cmake/Targets.cmake")
   endif()
-  get_property(names GLOBAL PROPERTY HALOPS_${kind}_VARIANTS)
-  foreach(name IN LISTS names)
-    get_property(recipe GLOBAL PROPERTY HALOPS_VARIANT_${name})
-    set(function halops_${name}_${isa})
-    halops_compile_pipeline(${objects_list} ${function} ${halide_target} ${recipe} vector_bytes=${vector_bytes})
-    list(APPEND ${rows_list} "HALOPS_KERNEL(${name}, ${serves}, ${tuned}, ${vector_bytes}, ${function}_argv)")
+  list(POP_FRONT kinds serves vector_bytes isa_target)
+  foreach(kind IN LISTS kinds)
+    set(tuned true)
+    set(halide_target ${isa_target})
+    if(kind STREQUAL "GENERAL")
+      set(tuned false)
+      string(APPEND halide_target "-large_buffers")
+    endif()
+    get_property(names GLOBAL PROPERTY HALOPS_${kind}_VARIANTS)
+    foreach(name IN LISTS names)
+      get_property(recipe GLOBAL PROPERTY HALOPS_VARIANT_${name})
+      set(function halops_${name}_${isa})
+      halops_compile_pipeline(${objects_list} ${function} ${halide_target} ${recipe} vector_bytes=${vector_bytes})
+      list(APPEND ${rows_list} "HALOPS_KERNEL(${name}, ${serves}, ${tuned}, ${vector_bytes}, ${function}_argv)")
+    endforeach()
   endforeach()
   return(PROPAGATE ${objects_list} ${rows_list})
 endfunction()

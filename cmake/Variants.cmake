@@ -1,10 +1,5 @@
 # The one list of kernels. It feeds the build, the dispatcher and the tests.
 
-halops_isa(x86_64 HALOPS_TARGET_X86_64 16)
-halops_isa(avx2 HALOPS_TARGET_AVX2 32 sse41 avx f16c fma avx2)
-halops_isa(avx512 HALOPS_TARGET_AVX512 64 sse41 avx f16c fma avx2 avx512 avx512_skylake)
-halops_isa(avx512_on_avx2 HALOPS_TARGET_AVX2 64 sse41 avx f16c fma avx2)
-
 # ---- Moves, for each element width ----
 
 foreach(bits 8 16 32 64)
@@ -15,16 +10,16 @@ foreach(bits 8 16 32 64)
   halops_variant(pad_general_u${bits} GENERAL moves pad ${types} value.type=${type})
   halops_variant(pick_general_u${bits} GENERAL sample sample picks=true ${types} fill.type=${type})
   foreach(form fill interleave deinterleave)
-    halops_variant(${form}_u${bits} TUNED moves copy form=${form} ${types})
+    halops_variant(${form}_u${bits} MOVE moves copy form=${form} ${types})
   endforeach()
-  halops_variant(gather_columns_u${bits} TUNED moves gather form=columns ${types})
-  halops_variant(pad_rows_u${bits} TUNED moves pad_rows input.type=${type} value.type=${type}
+  halops_variant(gather_columns_u${bits} MOVE moves gather form=columns ${types})
+  halops_variant(pad_rows_u${bits} MOVE moves pad_rows input.type=${type} value.type=${type}
                  before.type=${type} inside.type=${type} after.type=${type})
 endforeach()
-halops_variant(copy_runs TUNED moves copy form=runs input.type=uint8 output.type=uint8)
-halops_variant(copy_pairs TUNED moves copy form=pairs input.type=uint8 output.type=uint8)
-halops_variant(shuffle_bytes avx2 moves shuffle_bytes)
-halops_variant(gather_runs TUNED moves gather form=runs input.type=uint8 output.type=uint8)
+halops_variant(copy_runs MOVE moves copy form=runs input.type=uint8 output.type=uint8)
+halops_variant(copy_pairs MOVE moves copy form=pairs input.type=uint8 output.type=uint8)
+halops_variant(shuffle_bytes EXTERN moves shuffle_bytes)
+halops_variant(gather_runs MOVE moves gather form=runs input.type=uint8 output.type=uint8)
 
 # ---- Arithmetic: each input type and its name in a kernel's ----
 

@@ -18,7 +18,10 @@ set_target_properties(halops_shapes PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJE
 
 # ---- Glue ----
 
-file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp ../generators/externs/*.cpp)
+file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp)
+if(avx2 IN_LIST HALOPS_ISAS)
+  list(APPEND glue_sources ../generators/externs/shuffle_bytes.cpp)
+endif()
 list(FILTER glue_sources EXCLUDE REGEX "built_kernels\\.cpp$")
 add_library(halops_glue OBJECT ${glue_sources})
 
@@ -30,27 +33,29 @@ endforeach()
 
 # ---- Kernels ----
 
+# The first ISA has the general kernels.
+set(other_isas ${HALOPS_ISAS})
+list(POP_FRONT other_isas first_isa)
 halops_compile_runtime(common_objects)
-halops_compile_variants(common_objects common_rows GENERAL x86_64)
+halops_compile_variants(common_objects common_rows ${first_isa})
 add_custom_target(halops_common_kernels DEPENDS ${common_objects})
 
-# The library with the tuned kernels of these ISAs.
+# The library with the kernels of the first ISA and of these.
 function(halops_add_library_for name)
   set(objects ${formulas} ${common_objects})
   set(rows ${common_rows})
   foreach(isa IN LISTS ARGN)
-    halops_compile_variants(objects rows TUNED ${isa})
-    halops_compile_variants(objects rows ${isa} ${isa})
+    halops_compile_variants(objects rows ${isa})
   endforeach()
   halops_add_library(${name} OBJECTS ${objects} ROWS ${rows})
   add_dependencies(${name} halops_formulas halops_common_kernels)
 endfunction()
 
-halops_add_library_for(halops x86_64 avx2 avx512)
+halops_add_library_for(halops ${other_isas})
 add_library(halops::halops ALIAS halops)
 
 # Where AVX-512 cannot run, the tests run its schedules compiled for AVX2.
-if(HALOPS_BUILD_TESTS)
+if(HALOPS_BUILD_TESTS AND avx512 IN_LIST HALOPS_ISAS)
   include(CheckSourceRuns)
   check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"avx512bw\"); }" HALOPS_HOST_HAS_AVX512)
   if(HALOPS_TEST_WIDE_SCHEDULES OR NOT HALOPS_HOST_HAS_AVX512)
