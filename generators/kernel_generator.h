@@ -6,12 +6,31 @@
 
 #include <vector>
 
+#include "schedules/cuda/unsigned_division.h"
+
 namespace halops::generators {
 
 template <typename Derived>
 struct KernelGenerator : Halide::Generator<Derived> {
   // Given apart from the target, so that one ISA's schedules can be compiled for another and tested there.
   Halide::GeneratorParam<int> vector_bytes{"vector_bytes", 16};
+  // What the elements of uint16 buffers are. Half types pass as their bits, since a GPU's compiler may lack
+  // them.
+  Halide::GeneratorParam<Halide::Type> bits16{"bits16", Halide::UInt(16)};
+
+  Halide::Type meaning(Halide::Type stored) const {
+    return stored == Halide::UInt(16) ? Halide::Type(bits16) : stored;
+  }
+  Halide::Expr typed(const Halide::Expr& element) const {
+    return reinterpret(meaning(element.type()), element);
+  }
+
+  bool on_gpu() const { return this->get_target().has_gpu_feature(); }
+
+  // Runs after generate(), which applies each kernel's own schedule.
+  void schedule() {
+    if (on_gpu()) schedules::cuda::divide_thread_numbers_unsigned(this->get_pipeline());
+  }
 };
 
 // Every buffer starts at index 0. These say what else a kernel may assume of one.

@@ -4,6 +4,7 @@
 #include "algorithms/convert.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cuda/morphology.h"
 #include "schedules/x86/morphology.h"
 #include "window_taps.h"
 
@@ -25,6 +26,7 @@ struct Dilate : KernelGenerator<Dilate> {
 
   Input<Buffer<void, 4>> input{"input"};
   Input<Buffer<void, 4>> filter{"filter"};
+  Input<Buffer<uint8_t, 3>> mask{"mask"};  // Leaves out taps, for a mask that the plan could not read.
   Input<Buffer<int32_t, 2>> taps{"taps"};  // dx and dy, and then the column and row in the filter.
   Input<int32_t[2]> reach{"reach"};        // The largest dx and dy.
   Input<int32_t[2]> strides{"strides", 1, 1, INT32_MAX};
@@ -37,7 +39,7 @@ struct Dilate : KernelGenerator<Dilate> {
   // Holds every sum exactly, or rounded as the output would round it.
   Type sum_type() const {
     if (form == kGeneral) return Float(64);
-    return input.type() == UInt(8) ? Int(16) : input.type();
+    return input.type() == UInt(8) ? Int(16) : Float(32);
   }
 
   // Below anything that a weight can lift into the output's range.
@@ -58,25 +60,33 @@ struct Dilate : KernelGenerator<Dilate> {
                              clamp(row, 0, height - 1), n);
     const Expr outside = select(skips_outside, sum_type().is_float() ? oriented(skipped()) : skipped(),
                                 staged(cast(sum_type(), pad_value)));
-    const Expr in_row = select(is_within(row, height), staged(widened(sum_type(), pixel)), outside);
+    const Expr in_row = select(is_within(row, height), staged(widened(sum_type(), typed(pixel))), outside);
     return select(is_within(column, width), likely(in_row), outside);
+  }
+
+  // Where the weights of (c, x) are. Along a flat row they repeat, so a group of vectors finds its own at
+  // some phase.
+  Expr channel() const {
+    if (form != kRows) return c;
+    if (on_gpu()) return x;
+    const int group = schedules::x86::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
+    return x / group * group % filter.dim(0).extent() + x % group;
   }
 
   void generate() {
     has_any_strides(input);
     has_any_strides(filter);
+    has_any_strides(mask);
     has_dense_rows(taps);
     taps.dim(1).set_stride(4);
     const auto place = [&](int axis) { return index_into(taps(2 + axis, k), filter.dim(1 + axis).extent()); };
     Func weights("weights");
     const Expr channels = filter.dim(0).extent();
-    weights(c, k, n) = widened(
-        sum_type(), filter(form == kRows ? c % channels : index_into(c, channels), place(0), place(1), n));
-    // Along a flat row the weights repeat, so a group of vectors finds its own at some phase.
-    const int group = schedules::x86::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
-    const Expr channel = form == kRows ? x / group * group % channels + x % group : Expr(c);
+    const Expr weight = filter(form == kRows ? c % channels : index_into(c, channels), place(0), place(1), n);
+    weights(c, k, n) =
+        select(mask(place(0), place(1), n) == 0, skipped(), widened(sum_type(), typed(weight)));
     const WindowTaps window = window_taps(taps, 0, taps.dim(1).extent(), {reach[0], reach[1]});
-    const Type type = output.type();
+    const Type type = meaning(output.type());
     const Expr lowest = type.is_float() ? cast(sum_type(), Expr(lowest_finite(type)))
                                         : (sum_type().is_float() ? Expr(-0x1p40) : skipped());
     // Planes deal each row out to as many as the stride, so that neighbouring outputs read neighbouring
@@ -87,20 +97,26 @@ struct Dilate : KernelGenerator<Dilate> {
     const WindowRule rule{form == kRows || form == kPlanes ? Expr(1) : strides[0],
                           form == kRows ? Expr(1) : strides[1] * dealt, lowest,
                           sum_type().is_float() ? sign() : Expr()};
-    const RunningMaximum maximum = dilate(padded, lambda(c, x, k, n, weights(channel, k, n)), window, rule);
+    const RunningMaximum maximum = dilate(padded, lambda(c, x, k, n, weights(channel(), k, n)), window, rule);
 
     const Expr value = oriented(maximum.best(c, x, y, n));
     Expr result = sum_type().is_float() ? narrowed(type, value) : saturating_cast(type, value);
-    if (form == kRows)
+    if (form == kRows && !on_gpu())
       result =
           after_prefetch(input, {0, x, y + reach[1] - before[1] + schedules::x86::kRowsToGroup, n}, result);
     output(c, x, y, n) = result;
     has_any_strides(output);
+    if (form == kRows) {
+      input.dim(0).set_extent(1).dim(1).set_stride(1);
+      output.dim(0).set_extent(1).dim(1).set_stride(1);
+    }
+    if (on_gpu()) {
+      return form == kRows ? schedules::cuda::dilate_tiles(padded, maximum, output)
+                           : schedules::cuda::dilate_windows(output);
+    }
     switch (form) {
       case kGeneral: return schedules::run_rows_in_parallel(output);
       case kRows:
-        input.dim(0).set_extent(1).dim(1).set_stride(1);
-        output.dim(0).set_extent(1).dim(1).set_stride(1);
         return schedules::x86::dilate_rows({padded, weights, maximum, output}, reach[0], vector_bytes);
       case kPlanes:
         return schedules::x86::dilate_planes({padded, weights, maximum, output}, input.dim(1).stride(),

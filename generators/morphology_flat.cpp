@@ -4,6 +4,7 @@
 
 #include "algorithms/morphology.h"
 #include "plan/mask_chain.h"
+#include "schedules/cuda/morphology.h"
 #include "schedules/x86/morphology.h"
 #include "window_taps.h"
 
@@ -114,7 +115,13 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
     const Expr outside = select(skips_outside, cast(input.type(), Expr(lowest_finite(input.type()))),
                                 comparable(cast(bits_type(), pad_bits)));
     const RowRun run{run_rows, scans ? 1 : Expr(run_step), input.dim(1).extent(), outside};
-    if (scans) {
+    if (on_gpu()) {
+      const Func image = lambda(c, x, y, n, comparable(input(clamp(x, 0, width() - 1), y, n)));
+      const Expr is_outside = x < 0 || x >= width() || run.first() > run.last();
+      Func rows("rows");
+      rows(x, y, n) = select(is_outside, outside, dilate_rows(image, run).best(0, x, y, n));
+      schedules::cuda::dilate_flat(rows, chain(rows), output);
+    } else if (scans) {
       const Expr strip_rows = schedules::x86::rows_to_scan(run_rows);
       const RowScans maxima = scan_rows(chunks(), run, -before[1], strip_rows);
       const auto first = first_level(maxima.best, run);

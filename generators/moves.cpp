@@ -4,6 +4,7 @@
 #include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cuda/moves.h"
 #include "schedules/x86/moves.h"
 
 namespace halops::generators {
@@ -31,7 +32,8 @@ struct Copy : KernelGenerator<Copy> {
     has_any_strides(input);
     has_any_strides(output);
     switch (form) {
-      case kGeneral: return schedules::run_rows_in_parallel(output);
+      case kGeneral:
+        return on_gpu() ? schedules::cuda::move(output) : schedules::run_rows_in_parallel(output);
       case kRuns:
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
@@ -77,7 +79,8 @@ struct Gather : KernelGenerator<Gather> {
     has_any_strides(input);
     has_any_strides(output);
     switch (form) {
-      case kGeneral: return schedules::run_rows_in_parallel(output);
+      case kGeneral:
+        return on_gpu() ? schedules::cuda::move(output) : schedules::run_rows_in_parallel(output);
       case kRuns:
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
@@ -111,21 +114,25 @@ struct ShuffleBytes : KernelGenerator<ShuffleBytes> {
   }
 };
 
+// Pads every dimension but the last.
 struct Pad : KernelGenerator<Pad> {
-  Input<Buffer<void, HALOPS_MAX_RANK + 1>> input{"input"};
+  GeneratorParam<bool> narrow{"narrow", false};  // As in PadRule.
+
+  Input<Buffer<>> input{"input"};
   Input<Buffer<void, 1>> value{"value"};
   Input<Buffer<int32_t, 1>> before{"before"};
   Input<int32_t> mode{"mode"};
-  Output<Buffer<void, HALOPS_MAX_RANK + 1>> output{"output"};
+  Output<Buffer<>> output{"output"};
 
   void generate() {
-    std::vector<PadAxis> axes(HALOPS_MAX_RANK);
-    for (int i = 0; i < HALOPS_MAX_RANK; ++i) axes[i] = {before(i), input.dim(i).extent()};
-    output = pad(input, axes, {mode, first_element(value)});
+    std::vector<PadAxis> axes(input.dimensions() - 1);
+    for (int i = 0; i + 1 < input.dimensions(); ++i) axes[i] = {before(i), input.dim(i).extent()};
+    output = pad(input, axes, {mode, first_element(value), narrow});
     has_any_strides(input);
     has_any_strides(value);
     has_any_strides(output);
-    schedules::run_rows_in_parallel(output);
+    if (!on_gpu()) return schedules::run_rows_in_parallel(output);
+    return narrow ? schedules::cuda::move(output) : schedules::cuda::move_singly(output);
   }
 };
 

@@ -3,9 +3,10 @@
 
 #include "algorithms/rgba.h"
 #include "kernel_generator.h"
-#include "plan/tap_table.h"
 #include "schedules/cpu/resize.h"
+#include "schedules/cuda/resize.h"
 #include "schedules/x86/resize.h"
+#include "tap_inputs.h"
 
 namespace halops::generators {
 namespace {
@@ -14,63 +15,6 @@ using namespace Halide;
 using namespace algorithms;
 using schedules::Blocks, schedules::Columns, schedules::Rows, schedules::StripShape;
 using schedules::x86::FilteredRows, schedules::x86::kVectorsToBlock;
-
-// A tables::TapTable and its tables::Envelope, as a kernel's arguments.
-struct TapInputs {
-  explicit TapInputs(const std::string& axis)
-      : sources(axis + "_sources"),
-        weights(axis + "_weights"),
-        slope(axis + "_slope"),
-        low(axis + "_low"),
-        high(axis + "_high") {}
-
-  Expr outputs() const { return sources.dim(1).extent(); }
-
-  // Output x takes the entries at `index`.
-  Taps taps(const Expr& index) {
-    has_dense_rows(sources);
-    has_dense_rows(weights);
-    const Expr count = sources.dim(0).extent();
-    weights.dim(0).set_extent(count).dim(1).set_extent(outputs()).set_stride(count);
-    sources.dim(1).set_stride(count);
-
-    return {lambda(k, x, sources(k, index)), lambda(k, x, weights(k, index)), count};
-  }
-
-  // The first and the last input that an output may read.
-  std::array<Expr, 2> envelope(const Expr& output, const Expr& inputs) const {
-    const auto line = [&](const Expr& offset) {
-      const Expr source = (cast<int64_t>(output) * slope + offset) >> tables::Envelope::kFractionBits;
-      return cast<int32_t>(clamp(source, 0, inputs - 1));
-    };
-    return {line(low), line(high)};
-  }
-
-  Taps bounded_taps(const Expr& inputs) {
-    return bounded(taps(index_into(x, outputs())), envelope(x, inputs));
-  }
-
-  // The last strip of rows may pass the last output.
-  Taps strip_taps(const Expr& inputs) {
-    Taps result = bounded(taps(min(x, outputs() - 1)), envelope(x, inputs));
-    result.outputs = outputs();
-    return result;
-  }
-
-  // Tells bounds inference which inputs a range of outputs reads, so that a tile needs only a tile.
-  static Taps bounded(Taps taps, const std::array<Expr, 2>& range) {
-    taps.source = lambda(k, x, unsafe_promise_clamped(taps.source(k, x), range[0], range[1]));
-    return taps;
-  }
-
-  schedules::Spacing spacing(const Expr& channels = 1) const {
-    return {slope, sources.dim(0).extent() * channels};
-  }
-
-  GeneratorInput<Buffer<int32_t, 2>> sources;
-  GeneratorInput<Buffer<void, 2>> weights;
-  GeneratorInput<int64_t> slope, low, high;
-};
 
 struct Resize : KernelGenerator<Resize> {
   Input<Buffer<void, 5>> input{"input"};
@@ -82,12 +26,13 @@ struct Resize : KernelGenerator<Resize> {
     has_any_strides(input);
     const auto extent = [&](int dimension) { return input.dim(dimension).extent(); };
     const GeneralResize stages = resize(
-        lambda(c, x, y, z, n, input(c, x, y, z, n)), extent(0),
+        lambda(c, x, y, z, n, typed(input(c, x, y, z, n))), extent(0),
         {along_x.bounded_taps(extent(1)), along_y.bounded_taps(extent(2)), along_z.bounded_taps(extent(3))},
-        {clips, rounds, alpha}, output.type());
+        {clips, rounds, alpha, on_gpu()}, meaning(output.type()));
     output = stages.output;
     has_any_strides(output);
     output.dim(0).set_extent(extent(0));
+    if (on_gpu()) return schedules::cuda::resize(stages);
     schedules::cpu::resize(stages, along_y.spacing());
   }
 };

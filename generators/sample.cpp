@@ -4,6 +4,7 @@
 #include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/sample.h"
+#include "schedules/cuda/sample.h"
 #include "schedules/x86/sample.h"
 
 namespace halops::generators {
@@ -84,11 +85,13 @@ struct Sample : KernelGenerator<Sample> {
       return index_into(footprint.place(axis) + slot, extents[axis]);
     };
     Func patch("patch");
-    patch(px, py, pz, c, x, y, z, n) = input(c, at(0, px), at(1, py), at(2, pz), n);
+    patch(px, py, pz, c, x, y, z, n) = typed(input(c, at(0, px), at(1, py), at(2, pz), n));
     output = picks ? pick(patch, footprint, first_element(fill))
-                   : blend(patch, footprint, first_element(fill), output.type());
+                   : blend(patch, footprint, typed(first_element(fill)), meaning(output.type()));
     has_any_strides(output);
-    schedules::cpu::sample({positions, footprint.func, patch, output}, picks ? Expr() : Expr(mode));
+    const SampleStages stages{positions, footprint.func, patch, output};
+    if (on_gpu()) return schedules::cuda::sample(stages);
+    schedules::cpu::sample(stages, picks ? Expr() : Expr(mode));
   }
 };
 
@@ -126,6 +129,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Expr locate(const PerAxis& starts) {
     Expr offset = starts[0] * pixel_stride();
     for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
+    if (on_gpu()) return offset;
     // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
     // early.
     const Expr last_row = offset + (slots() - 1) * (rank == 3 ? strides[1] + strides[2] : strides[1]);
@@ -137,7 +141,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
 
   Expr load(const Footprint& footprint, const Expr& offset, const Expr& plane) {
     const Expr row = footprint.place(0) + py * strides[1] + pz * strides[2];
-    return input(index_into(row + offset, input.dim(0).extent()), plane, n);
+    return typed(input(index_into(row + offset, input.dim(0).extent()), plane, n));
   }
 
   // A row of a patch of small pixels is a few wide words, the last of which may overlap the one before.
@@ -189,12 +193,13 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
                        : has_planes() ? lambda_of_patch(load(footprint, px * pixel_stride(), c))
                                       : lambda_of_patch(load(footprint, px * pixel_stride() + c, 0));
     output = picks ? pick(patch, footprint, first_element(fill))
-                   : blend(patch, footprint, first_element(fill), output.type());
+                   : blend(patch, footprint, typed(first_element(fill)), meaning(output.type()));
 
     has_any_strides(output);
     if (form != kStrided) output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (channels() > 1) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
+    if (on_gpu()) return schedules::cuda::sample_tuned(stages, where.is_affine, where.padding_mode);
     const schedules::x86::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
                                               where.padding_mode};
     if (by_words || has_planes())
@@ -217,6 +222,7 @@ struct MakeGrid : KernelGenerator<MakeGrid> {
     output = stages.grid;
     has_any_strides(output);
     if (tuned) return schedules::x86::affine_grid(stages, vector_bytes);
+    if (on_gpu()) return schedules::cuda::affine_grid(output);
     schedules::cpu::affine_grid(output);
   }
 };

@@ -168,7 +168,7 @@ TEST(Target, HasAName) {
   for (halops_target target = -1; target <= HALOPS_TARGET_COUNT; ++target) {
     names.append(halops_target_name(target)).append(" ");
   }
-  EXPECT_EQ(names, "unknown auto x86-64 avx2 avx512 neon cuda unknown ");
+  EXPECT_EQ(names, "unknown auto x86-64 avx2 avx512 neon cuda opencl unknown ");
 }
 
 // The coverage of kernels relies on this.

@@ -40,8 +40,7 @@ Expr to_half(Type type, const Expr& value) {
                     min(shifted_to_nearest_even(rebiased, kFloat16LostBits), kFloat16Infinity));
   }
   const Expr sign = (reinterpret<int32_t>(value) >> 16) & kHalfSign;
-  return reinterpret(
-      type, cast<uint16_t>(select(magnitude_bits(value) > kInfinityBits, kHalfSign - 1, narrow) | sign));
+  return cast<uint16_t>(select(magnitude_bits(value) > kInfinityBits, kHalfSign - 1, narrow) | sign);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr int32_t kInfinityBits = 0x7F800000;
 
 Halide::Expr widened(Halide::Type type, const Halide::Expr& value);
 
-// Rounds to nearest even. Integers saturate.
+// Rounds to nearest even. Integers saturate. A half type comes back as its bits, in a uint16.
 Halide::Expr narrowed(Halide::Type type, const Halide::Expr& value);
 
 // The nearest whole number to a float32 of magnitude below 2^22, in instructions that every CPU has.

@@ -50,7 +50,7 @@ RunningMaximum dilate_rows(const Func& image, const RowRun& run) {
   // A row that is outside repeats one that is not, which changes no maximum.
   const RDom row(0, run.count, "row");
   const Expr source = y + max(min(row, run.last()), run.first()) * run.step;
-  maximum.add(row, image(c, x, unsafe_promise_clamped(source, 0, run.height - 1), n));
+  maximum.add(row, image(c, x, clamp(source, 0, run.height - 1), n));
   return maximum;
 }
 

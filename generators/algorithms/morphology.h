@@ -53,7 +53,7 @@ struct RowRun {
   Halide::Expr floor(Halide::Type type) const;
 };
 
-// The maximum of a run of rows, wherever one of them is in the image. Reads no other row. The image and the
+// The maximum of a run of rows, wherever one of them is in the image. The image and the
 // result have their rows cut into chunks: they are over (c, x, y, n), where x is the chunk.
 RunningMaximum dilate_rows(const Halide::Func& image, const RowRun& run);
 

@@ -17,15 +17,19 @@ Expr takes_value(const Expr& inside, const PadRule& rule) {
   return !inside && rule.mode == int{HALOPS_PAD_CONSTANT};
 }
 
-// Under constant, any valid index. In 64 bits, since a period is up to twice the extent.
-Expr source_index(const Expr& index, const PadAxis& axis, const Expr& mode) {
-  const Expr extent = cast<int64_t>(axis.extent);
-  const Expr offset = cast<int64_t>(index - axis.before);
+// Under constant, any valid index. A period is up to twice the extent, so it may need 64 bits.
+Expr source_index(const Expr& index, const PadAxis& axis, const PadRule& rule) {
+  const Expr& mode = rule.mode;
+  const Type type = Int(rule.is_narrow ? 32 : 64);
+  const Expr extent = cast(type, axis.extent);
+  const Expr offset = cast(type, index - axis.before);
   const Expr symmetric = mode == int{HALOPS_PAD_SYMMETRIC};
   const Expr wraps = mode == int{HALOPS_PAD_WRAP};
   const Expr period = select(wraps, extent, symmetric, 2 * extent, max(2 * extent - 2, 1));
-  const Expr phase = offset % period;
-  const Expr folded = select(phase < extent, phase, period - phase - cast<int64_t>(symmetric));
+  const Expr phase = rule.is_narrow
+                         ? select(offset < 0, offset + period, offset >= period, offset - period, offset)
+                         : offset % period;
+  const Expr folded = select(phase < extent, phase, period - phase - cast(type, symmetric));
   const Expr repeats = wraps || symmetric || mode == int{HALOPS_PAD_REFLECT};
   return clamp(cast<int32_t>(select(repeats, folded, offset)), 0, axis.extent - 1);
 }
@@ -51,8 +55,8 @@ Func pad(const Func& input, const std::vector<PadAxis>& axes, const PadRule& rul
   for (size_t i = 0; i < axes.size(); ++i) {
     const Expr axis_inside = is_inside(indices[i], axes[i]);
     const Expr unshifted = clamp(indices[i] - axes[i].before, 0, axes[i].extent - 1);
-    sources[i] = select(axis_inside, i == 0 ? likely(unshifted) : unshifted,
-                        source_index(indices[i], axes[i], rule.mode));
+    sources[i] =
+        select(axis_inside, i == 0 ? likely(unshifted) : unshifted, source_index(indices[i], axes[i], rule));
     inside = inside && axis_inside;
   }
   Func padded("padded");
@@ -65,17 +69,16 @@ PaddedRows pad_rows(const Func& input, const Expr& pixel_elements, const std::ar
   const PadAxis& across = axes[0];
   const auto column = [&](const char* name, const Expr& first_pixel) {
     Func source(name);
-    source(x) =
-        as_stored_index(source_index(first_pixel + x / pixel_elements, across, rule.mode) * pixel_elements +
-                        x % pixel_elements);
+    source(x) = as_stored_index(
+        source_index(first_pixel + x / pixel_elements, across, rule) * pixel_elements + x % pixel_elements);
     return source;
   };
   const Func before_source = column("before_source", 0);
   const Func after_source = column("after_source", across.before + across.extent);
   Func row("row");
   Func plane("plane");
-  row(y) = as_stored_index(source_index(y, axes[1], rule.mode));
-  plane(z) = as_stored_index(source_index(z, axes[2], rule.mode));
+  row(y) = as_stored_index(source_index(y, axes[1], rule));
+  plane(z) = as_stored_index(source_index(z, axes[2], rule));
 
   const auto part = [&](const char* name, const Expr& source, const Expr& inside) {
     Func stage(name);

@@ -26,6 +26,8 @@ struct PadAxis {
 struct PadRule {
   Halide::Expr mode;  // A halops_pad_mode.
   Halide::Expr value;
+  // Saves a division, where pads that repeat the input are shorter than its axis, and extents below 2^30.
+  bool is_narrow = false;
 };
 
 // Pads the first dimensions of an input of any rank.

@@ -38,7 +38,9 @@ Expr clipped_if(const Expr& clips, const Expr& sum, int low, int high) {
 }
 
 std::array<PassArithmetic, 2> real_passes(Type real, Type output, const Expr& clips) {
-  if (output.is_float()) return {{{to(real), 0, unchanged}, {unchanged, 0, to(output)}}};
+  if (output.is_float())
+    return {{{to(real), 0, unchanged},
+             {unchanged, 0, [output](const Expr& sum) { return narrowed(output, sum); }}}};
   return {{{to(real), 0, [clips](const Expr& sum) { return clipped_if(clips, sum, 0, UINT8_MAX); }},
            {unchanged, 0, small_to_uint8}}};
 }
@@ -78,16 +80,31 @@ Taps interleaved(const Taps& taps, const Func& pixel, const Expr& channels) {
 }
 
 Pass filter(const Func& image, const Var& axis, const Taps& taps, int start) {
+  return weigh(windows(image, axis, taps), axis, taps, start);
+}
+
+Func windows(const Func& image, const Var& axis, const Taps& taps) {
+  const Var tap("tap_" + axis.name());
+  std::vector<Var> here = image.args();
+  std::vector<Expr> source(here.size());
+  for (size_t i = 0; i < here.size(); ++i)
+    source[i] = here[i].same_as(axis) ? taps.source(tap, axis) : Expr(here[i]);
+  here.push_back(tap);
+  Func result("windows_along_" + axis.name());
+  result(here) = image(source);
+  return result;
+}
+
+Pass weigh(const Func& windows, const Var& axis, const Taps& taps, int start) {
   const std::string name = "along_" + axis.name();
   RDom tap(0, taps.count, name + "_tap");
   if (taps.outputs.defined()) tap.where(axis < taps.outputs);
-  const std::vector<Var> here = image.args();
+  std::vector<Var> here = windows.args();
+  here.pop_back();
   std::vector<Expr> source(here.begin(), here.end());
-  for (size_t i = 0; i < here.size(); ++i) {
-    if (here[i].same_as(axis)) source[i] = taps.source(tap, axis);
-  }
+  source.emplace_back(tap);
   const Expr weight = taps.weight(tap, axis);
-  const Expr value = image(source);
+  const Expr value = windows(source);
 
   Func sum(name);
   sum(here) = cast(weight.type(), start);
@@ -128,13 +145,23 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
                   rounded);
   };
   const std::array<Var, 3> axes = {x, y, z};
-  Func filtered = stages.colours;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    stages.filtered[i] = filtered = converted(filter(filtered, axes[i], taps[i]).sum, between_passes);
-  }
+  const auto by_passes = [&](Func filtered) {
+    for (size_t i = 0; i < axes.size(); ++i)
+      stages.filtered[i] = filtered = converted(filter(filtered, axes[i], taps[i]).sum, between_passes);
+    return filtered;
+  };
+  const auto by_windows = [&](Func filtered) {
+    for (size_t i = axes.size(); i-- > 0;) filtered = windows(filtered, axes[i], taps[i]);
+    for (size_t i = 0; i < axes.size(); ++i)
+      filtered = converted(weigh(filtered, axes[i], taps[i]).sum, between_passes);
+    return filtered;
+  };
+  const Func filtered = arithmetic.by_windows ? by_windows(stages.colours) : by_passes(stages.colours);
+  // Windows share nothing between outputs, not even alpha.
+  const Func alpha = arithmetic.by_windows ? by_windows(lambda(c, x, y, z, n, load(channels - 1))) : filtered;
 
   const Expr value = filtered(c, x, y, z, n);
-  const Expr colour = unpremultiplied(value, filtered(alpha_channel, x, y, z, n), type, whole_colours);
+  const Expr colour = unpremultiplied(value, alpha(alpha_channel, x, y, z, n), type, whole_colours);
   stages.output(c, x, y, z, n) = narrowed(output_type, select(is_colour, colour, value));
   return stages;
 }

@@ -31,6 +31,11 @@ struct Pass {
 // int16 products keep their upper half.
 Pass filter(const Halide::Func& image, const Halide::Var& axis, const Taps& taps, int start = 0);
 
+// The two halves of that. The first adds a last dimension, over the inputs of each output, and the second
+// sums it away. If the windows of all axes are taken first, no sum is shared between outputs or needs memory.
+Halide::Func windows(const Halide::Func& image, const Halide::Var& axis, const Taps& taps);
+Pass weigh(const Halide::Func& windows, const Halide::Var& axis, const Taps& taps, int start = 0);
+
 using Conversion = std::function<Halide::Expr(const Halide::Expr&)>;
 
 Halide::Expr unchanged(const Halide::Expr& value);
@@ -52,16 +57,17 @@ struct PassArithmetic {
 std::array<PassArithmetic, 2> two_passes(Halide::Type weights, Halide::Type output,
                                          const Halide::Expr& clips);
 
-// The choices that the general resize leaves to run time. All are booleans.
+// The choices of the general resize. The Exprs are booleans.
 struct ResizeArithmetic {
-  Halide::Expr clips;   // Each pass clips to the type's range.
-  Halide::Expr rounds;  // Each pass rounds, halves up.
-  Halide::Expr alpha;   // The last channel is straight alpha.
+  Halide::Expr clips;       // Each pass clips to the type's range.
+  Halide::Expr rounds;      // Each pass rounds, halves up.
+  Halide::Expr alpha;       // The last channel is straight alpha.
+  bool by_windows = false;  // Each output is computed alone.
 };
 
 struct GeneralResize {
   Halide::Func colours;                  // The input in float64.
-  std::array<Halide::Func, 3> filtered;  // After each pass.
+  std::array<Halide::Func, 3> filtered;  // After each pass. Undefined by windows.
   Halide::Func output;
 };
 

@@ -109,8 +109,12 @@ void call_kernel(const Kernel& kernel, void** arguments, int threads, const halo
   if (status == halide_error_code_out_of_memory || status == halide_error_code_buffer_allocation_too_large) {
     fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory in kernel ", kernel.identity.name);
   }
+  // Halide's runtime gives the generic error where the driver does not take a kernel's code.
+  const bool is_driver_error = status == halide_error_code_gpu_device_error ||
+                               (status == halide_error_code_generic_error && is_gpu(kernel.identity.target));
   if (status != 0)
-    fail(HALOPS_INTERNAL_ERROR, "kernel ", kernel.identity.name, " failed: ", call.message.data());
+    fail(is_driver_error ? HALOPS_DEVICE_ERROR : HALOPS_INTERNAL_ERROR, "kernel ", kernel.identity.name,
+         " failed: ", call.message.data());
 }
 
 }  // namespace halops::glue

@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "devices/device.h"
 #include "execution/cpu_features.h"
 #include "shapes/refusal.h"
 
@@ -27,29 +28,30 @@ bool is_target(halops_target target) { return target >= 0 && target < HALOPS_TAR
 
 }  // namespace
 
-halops_target available_target(halops_target requested) {
-  if (requested == HALOPS_TARGET_AUTO) return halops_default_target();
+halops_target available_target(halops_target requested, halops_device device) {
   if (!is_target(requested)) refuse("target is ", requested, ", expected a HALOPS_TARGET_*");
+  if (device.type == HALOPS_DEVICE_CUDA) return device_target();
+  if (requested == HALOPS_TARGET_AUTO) return halops_default_target();
   if (!halops_target_is_available(requested)) {
     fail(HALOPS_UNSUPPORTED, "target is ", halops_target_name(requested), ", which this ",
-         halops_target_is_built(requested) ? "CPU or OS" : "build", " lacks; expected one up to ",
+         halops_target_is_built(requested) ? "machine" : "build", " lacks; expected one up to ",
          halops_target_name(halops_default_target()));
   }
+  if (requested == HALOPS_TARGET_CUDA) refuse("target is cuda, expected tensors on a CUDA device for that");
   return requested;
 }
 
 const Kernel* tuned_kernel(std::string_view name, halops_target target, int64_t row_bytes) {
   const Variants variants = variants_of(name);
+  if (is_gpu(target)) return variants[target];
   for (; target != HALOPS_TARGET_AUTO; --target) {
     if (variants[target] != nullptr && variants[target]->vector_bytes <= row_bytes) return variants[target];
   }
   return nullptr;
 }
 
-const Kernel& general_kernel(std::string_view name) {
-  for (const Kernel* kernel : variants_of(name)) {
-    if (kernel != nullptr) return *kernel;
-  }
+const Kernel& general_kernel(std::string_view name, halops_target target) {
+  if (const Kernel* kernel = tuned_kernel(name, target, INT64_MAX)) return *kernel;
   fail(HALOPS_UNSUPPORTED, "this build has no kernel ", name);
 }
 
@@ -72,8 +74,8 @@ halops_kernel halops_kernel_at(int32_t index) {
 }
 
 const char* halops_target_name(halops_target target) {
-  constexpr std::array<const char*, HALOPS_TARGET_COUNT> kNames = {"auto",   "x86-64", "avx2",
-                                                                   "avx512", "neon",   "cuda"};
+  constexpr std::array<const char*, HALOPS_TARGET_COUNT> kNames = {"auto", "x86-64", "avx2",  "avx512",
+                                                                   "neon", "cuda",   "opencl"};
   return is_target(target) ? kNames[target] : "unknown";
 }
 
@@ -83,13 +85,15 @@ bool halops_target_is_built(halops_target target) {
 }
 
 bool halops_target_is_available(halops_target target) {
-  return cpu_runs(target) && halops_target_is_built(target);
+  return halops_target_is_built(target) && (is_gpu(target) ? device_is_available() : cpu_runs(target));
 }
 
 halops_target halops_default_target(void) {
   static const halops_target best = [] {
     halops_target target = HALOPS_TARGET_COUNT - 1;
-    while (target != HALOPS_TARGET_AUTO && !halops_target_is_available(target)) --target;
+    while (target != HALOPS_TARGET_AUTO &&
+           (target == HALOPS_TARGET_CUDA || !halops_target_is_available(target)))
+      --target;
     return target;
   }();
   return best;

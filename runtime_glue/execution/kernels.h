@@ -15,21 +15,23 @@ namespace halops::glue {
 
 struct Kernel {
   halops_kernel identity;
-  int vector_bytes;  // Of its schedule.
+  int vector_bytes;  // Of its schedule; 0 on a GPU.
   int (*function)(void** arguments);
 };
 
 // Generated from the variant list.
 const std::vector<Kernel>& built_kernels();
 
-// Resolves HALOPS_TARGET_AUTO, and refuses a target that cannot run here.
-halops_target available_target(halops_target requested);
+inline bool is_gpu(halops_target target) { return target >= HALOPS_TARGET_CUDA; }
+
+// The target for tensors on this device. Refuses one that cannot run here.
+halops_target available_target(halops_target requested, halops_device device);
 
 // The variant for the best target up to `target` whose vectors are at most `row_bytes` wide, or null.
 const Kernel* tuned_kernel(std::string_view name, halops_target target, int64_t row_bytes);
 
 // Refuses if the build has left it out.
-const Kernel& general_kernel(std::string_view name);
+const Kernel& general_kernel(std::string_view name, halops_target target);
 
 // Types as they are spelled in a kernel's name: "u8", "f32", "bf16".
 std::string type_suffix(halide_type_t type);

@@ -21,10 +21,9 @@ halops_tensor checked_tensor(const halops_tensor* pointer, const char* name) {
   const size_t element_bytes = halops_dtype_size(tensor.dtype);
   if (element_bytes == 0)
     refuse(name, " has dtype ", tensor.dtype, ", expected a type such as HALOPS_FLOAT32");
-  if (tensor.device.type == HALOPS_DEVICE_CUDA) {
-    fail(HALOPS_UNSUPPORTED, name, " is on a CUDA device, expected the CPU: this build has no CUDA kernels");
-  }
-  if (tensor.device.type != HALOPS_DEVICE_CPU) {
+  if (tensor.device.type == HALOPS_DEVICE_CPU) {
+    tensor.device.index = 0;
+  } else if (tensor.device.type != HALOPS_DEVICE_CUDA) {
     refuse(name, " has device type ", tensor.device.type, ", expected a HALOPS_DEVICE_*");
   }
 
@@ -45,6 +44,14 @@ halops_tensor checked_tensor(const halops_tensor* pointer, const char* name) {
   return tensor;
 }
 
+void expect_device(const char* name, halops_device given, const char* whose, halops_device expected) {
+  if (given.type == expected.type && given.index == expected.index) return;
+  const auto in_words = [](halops_device device) {
+    return device.type == HALOPS_DEVICE_CPU ? "the CPU" : "CUDA device " + std::to_string(device.index);
+  };
+  refuse(name, " is on ", in_words(given), ", expected ", in_words(expected), ", as ", whose, " is");
+}
+
 }  // namespace
 
 Operands::Operands(const char* input_name, const halops_tensor* input, const halops_tensor* output)
@@ -56,6 +63,18 @@ Operands Operands::with(const char* name, const halops_tensor* second) const {
   operands.names[kSecond] = name;
   operands.tensors[kSecond] = checked_tensor(second, name);
   return operands;
+}
+
+void Operands::expect_one_device(bool takes_mask) const {
+  if (has(kSecond) && !(takes_mask && has_mask_on_cpu()))
+    expect_device(names[kSecond], tensors[kSecond].device, names[kInput], device());
+  expect_device(names[kOutput], tensors[kOutput].device, names[kInput], device());
+}
+
+bool Operands::has_mask_on_cpu() const {
+  const halops_tensor& filter = tensors[kSecond];
+  return has(kSecond) && filter.dtype == HALOPS_BOOL && filter.shape.rank == 2 &&
+         filter.device.type == HALOPS_DEVICE_CPU;
 }
 
 bool Operands::expect_output(const halops_shape& shape, halops_dtype dtype) const {
@@ -99,6 +118,7 @@ TensorData halops_plan::matching_data(const halops_tensor* inputs, int32_t input
       refuse(name, " is ", halops_dtype_name(given.dtype), " ", given.shape, ", expected the plan's ",
              halops_dtype_name(planned.dtype), " ", planned.shape);
     }
+    expect_device(name, given.device, "the plan's", planned.device);
     const auto [stride, expected] =
         std::mismatch(given.strides, given.strides + HALOPS_MAX_RANK, planned.strides);
     if (stride != given.strides + HALOPS_MAX_RANK) {
@@ -114,13 +134,20 @@ void halops_plan::run(const TensorData& data, const halops_context& context) con
   if (steps.empty()) return;
   halops_tensor output = operands[kOutput];
   output.data = &required(static_cast<char*>(data[kOutput]), "the output's data");
+  for (const Role role : {kInput, kSecond, kOutput}) {
+    if (device == nullptr || !operands.has(role)) continue;
+    const size_t bytes = halops_dtype_size(operands[role].dtype);
+    if (reinterpret_cast<uintptr_t>(data[role]) % bytes != 0)
+      refuse(operands.names[role], " has its data at ", data[role], ", expected a multiple of ", bytes,
+             " on a GPU");
+  }
   for (const Role role : {kInput, kSecond}) {
     halops_tensor input = operands[role];
     if (!operands.has(role) || is_empty(input)) continue;
     input.data = data[role];
     if (input.data == nullptr)
       refuse(operands.names[role], " has null data, expected a pointer to its elements");
-    if (may_overlap(input, output))
+    if (input.device.type == output.device.type && may_overlap(input, output))
       refuse("the output overlaps ", operands.names[role], ", expected separate memory");
   }
   for (const Step& step : steps) step.run(data, context);

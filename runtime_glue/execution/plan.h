@@ -18,6 +18,11 @@ struct Operands {
   bool has(Role role) const { return names[role] != nullptr; }
   const halops_tensor& operator[](Role role) const { return tensors[role]; }
 
+  // Refuses tensors on several devices. If the second input can be a mask, that may be on the CPU.
+  void expect_one_device(bool takes_mask) const;
+  halops_device device() const { return tensors[kInput].device; }
+  bool has_mask_on_cpu() const;
+
   // Refuses an output of another shape or type. Returns whether there is anything to compute.
   bool expect_output(const halops_shape& shape, halops_dtype dtype) const;
 
@@ -32,7 +37,8 @@ halops_context checked_context(const halops_context* context);
 struct halops_plan {
   const char* operation;
   halops::glue::Operands operands;
-  halops::glue::Steps steps;  // The last does the main work.
+  halops::glue::Steps steps;               // The last does the main work.
+  halops::glue::Device* device = nullptr;  // Null on the CPU.
 
   // Refuses tensors that the plan was not made for.
   halops::glue::TensorData matching_data(const halops_tensor* inputs, int32_t input_count,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "devices/device.h"
 #include "execution/halide_hooks.h"
 #include "shapes/refusal.h"
 
@@ -24,13 +25,15 @@ Step::Step(const Kernel& kernel, Axes outer) : kernel_(&kernel), loops_(folded(s
                                         [](const Axis& a, const Axis& b) { return a.extent < b.extent; });
   if (longest == loops_.end()) return;
   batch_ = *longest;
+  part_ = batch_.extent;
   loops_.erase(longest);
 }
 
 Step::Argument& Step::add_buffer(Argument::Kind kind, halide_type_t type) {
   Argument& buffer = arguments_.emplace_back();
   buffer.kind = kind;
-  buffer.type = type;
+  // Half types pass as their bits.
+  buffer.type = type.bits == 16 && type.code != halide_type_int ? bits_type(2) : type;
   buffer.first_dim = static_cast<int>(dims_.size());
   return buffer;
 }
@@ -57,14 +60,18 @@ Step& Step::view(Role role, halide_type_t type, const std::vector<Dim>& dims, in
 }
 
 Step& Step::constant_view(uint64_t bits, halide_type_t type, const std::vector<int64_t>& extents) {
-  add_buffer(Argument::kConstant, type).bits = bits;
+  Argument& constant = add_buffer(Argument::kConstant, type);
+  constant.bits = bits;
+  constant.bytes = type.bytes();
   for (const int64_t extent : extents) add_dim({extent, 0});
   add_dim({batch_.extent, 0});
   return *this;
 }
 
 Step& Step::add_table(void* values, halide_type_t type, int64_t count, int64_t row_length) {
-  add_buffer(Argument::kTable, type).table = values;
+  Argument& table = add_buffer(Argument::kTable, type);
+  table.table = values;
+  table.bytes = count * type.bytes();
   add_dim({row_length == 0 ? count : row_length, type.bytes()});
   if (row_length != 0) add_dim({count / row_length, row_length * type.bytes()});
   return *this;
@@ -74,6 +81,12 @@ Step& Step::shift(Role role, int64_t offset) {
   for (Argument& argument : arguments_) {
     if (argument.kind == Argument::kView && argument.role == role) argument.offset += offset;
   }
+  for (Step& other : if_misaligned_) other.shift(role, offset);
+  return *this;
+}
+
+Step& Step::if_misaligned(Step narrower) {
+  if_misaligned_ = only(std::move(narrower));
   return *this;
 }
 
@@ -93,6 +106,7 @@ bool Step::reaches(const Argument& buffer) const {
     count *= extent;
     span += extent * stride;
   }
+  if (is_gpu(kernel_->identity.target) && buffer.role == kOutput && count > kMostGpuOutputs) return false;
   // General kernels index in 64 bits, and tuned ones in 32.
   return !kernel_->identity.tuned || std::max(count, span) <= kLimit;
 }
@@ -105,48 +119,99 @@ bool Step::fit() {
   if (arguments_.size() > kMaxArguments || dims_.size() > kMaxDims) {
     fail(HALOPS_INTERNAL_ERROR, "kernel ", kernel_->identity.name, " has too many arguments");
   }
-  if (fits()) return true;
-  loops_.push_back(std::exchange(batch_, {}));
-  for (const Argument& buffer : arguments_) {
-    if (buffer.has_batch()) dims_[buffer.first_dim + buffer.dim_count - 1] = {1, 1};
+  while (!fits()) {
+    if (part_ == 1) return false;
+    part_ = (part_ + 1) / 2;
+    for (const Argument& buffer : arguments_) {
+      if (!buffer.has_batch()) continue;
+      Dim& batch = dims_[buffer.first_dim + buffer.dim_count - 1];
+      batch = {part_, part_ == 1 ? 1 : batch.stride};
+    }
   }
-  return fits();
+  return true;
 }
 
-void Step::run(const TensorData& data, const halops_context& context) const {
+void Step::move_to(Device& device) {
+  device_ = &device;
+  for (Step& other : if_misaligned_) other.move_to(device);
+  // All in one block, in which even an empty table has an address.
+  constexpr size_t kAlignment = 16;
+  std::vector<uint8_t> block;
+  std::vector<std::pair<Argument*, size_t>> places;
+  for (Argument& argument : arguments_) {
+    if (argument.kind != Argument::kTable && argument.kind != Argument::kConstant) continue;
+    const size_t place = places.emplace_back(&argument, block.size()).second;
+    block.resize(place + (argument.bytes / kAlignment + 1) * kAlignment);
+    std::memcpy(&block[place], argument.table != nullptr ? argument.table : &argument.bits, argument.bytes);
+  }
+  if (block.empty()) return;
+  tables_ = {device.upload(block)};
+  device_bytes_ = block.size();
+  for (const auto& [argument, place] : places)
+    argument->table = static_cast<uint8_t*>(tables_[0].get()) + place;
+}
+
+size_t Step::device_bytes() const {
+  return device_bytes_ + (if_misaligned_.empty() ? 0 : if_misaligned_[0].device_bytes());
+}
+
+bool Step::is_aligned(const TensorData& data) const {
+  return std::all_of(arguments_.begin(), arguments_.end(), [&](const Argument& view) {
+    return view.kind != Argument::kView ||
+           (reinterpret_cast<uintptr_t>(data[view.role]) + view.offset) % view.type.bytes() == 0;
+  });
+}
+
+void Step::run_part(const TensorData& data, int64_t count, int threads, const halops_context& context) const {
   std::array<halide_dimension_t, kMaxDims> dims;
   std::transform(dims_.begin(), dims_.end(), dims.begin(), [](const Dim& dim) {
     return halide_dimension_t(0, static_cast<int32_t>(dim.extent), static_cast<int32_t>(dim.stride));
   });
   std::array<halide_buffer_t, kMaxArguments> buffers;
+  size_t buffer_count = 0;
   std::array<void*, kMaxArguments> pointers{};
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Argument& argument = arguments_[i];
-    void* bits = const_cast<uint64_t*>(&argument.bits);
-    auto* host = static_cast<uint8_t*>(argument.kind == Argument::kTable ? argument.table : bits);
-    buffers[i] = {0, nullptr, host, 0, argument.type, argument.dim_count, &dims[argument.first_dim], nullptr};
-    pointers[i] = argument.kind == Argument::kScalar ? bits : &buffers[i];
+    pointers[i] = const_cast<uint64_t*>(&argument.bits);
+    if (argument.kind == Argument::kScalar) continue;
+    auto* address = static_cast<uint8_t*>(argument.table != nullptr ? argument.table : pointers[i]);
+    if (argument.kind == Argument::kView)
+      address = static_cast<uint8_t*>(data[argument.role]) + argument.offset;
+    if (argument.has_batch())
+      dims[argument.first_dim + argument.dim_count - 1].extent = static_cast<int32_t>(count);
+    pointers[i] = &(buffers[buffer_count++] = {0, nullptr, address, 0, argument.type, argument.dim_count,
+                                               &dims[argument.first_dim], nullptr});
   }
+  const auto call = [&] { call_kernel(*kernel_, pointers.data(), threads, context.scratch); };
+  if (device_ == nullptr) return call();
+  device_->launch(buffers.data(), buffer_count, context.stream, std::ref(call));
+}
 
-  const double worthwhile = 1 + output_bytes_ * static_cast<double>(batch_.extent) * cost_ / kBytesPerThread;
+void Step::run(const TensorData& data, const halops_context& context) const {
+  if (!if_misaligned_.empty() && !is_aligned(data)) return if_misaligned_[0].run(data, context);
+  const double worthwhile = 1 + output_bytes_ * static_cast<double>(part_) * cost_ / kBytesPerThread;
   const int allowed = context.threads > 0 ? context.threads : halops_default_threads();
   const int threads = static_cast<int>(std::min<double>(allowed, worthwhile));
 
   int64_t slices = 1;
   for (const Axis& loop : loops_) slices *= loop.extent;
   for (int64_t slice = 0; slice < slices; ++slice) {
-    std::array<int64_t, kRoles> offsets{};
-    int64_t rest = slice;
-    for (const Axis& loop : loops_) {
-      for (int role = 0; role < kRoles; ++role) offsets[role] += rest % loop.extent * loop.stride[role];
-      rest /= loop.extent;
+    for (int64_t first = 0; first < batch_.extent; first += part_) {
+      TensorData part = data;
+      const auto advance = [&](const Axis& axis, int64_t index) {
+        for (int role = 0; role < kRoles; ++role) {
+          if (part[role] != nullptr)
+            part[role] = static_cast<uint8_t*>(part[role]) + index * axis.stride[role];
+        }
+      };
+      advance(batch_, first);
+      int64_t rest = slice;
+      for (const Axis& loop : loops_) {
+        advance(loop, rest % loop.extent);
+        rest /= loop.extent;
+      }
+      run_part(part, std::min(part_, batch_.extent - first), threads, context);
     }
-    for (size_t i = 0; i < arguments_.size(); ++i) {
-      const Argument& view = arguments_[i];
-      if (view.kind != Argument::kView) continue;
-      buffers[i].host = static_cast<uint8_t*>(data[view.role]) + view.offset + offsets[view.role];
-    }
-    call_kernel(*kernel_, pointers.data(), threads, context.scratch);
   }
 }
 
@@ -160,6 +225,9 @@ Step fitted(Step step) {
   int64_t widest = 0;
   for (int i = 0; i < buffer.dim_count; ++i)
     widest = std::max(widest, std::abs(step.dims_[buffer.first_dim + i].stride));
+  if (widest <= kMaxExtent)
+    fail(HALOPS_UNSUPPORTED, "one image of the output has over ", kMostGpuOutputs,
+         " elements, expected fewer on a GPU");
   refuse(kNames[buffer.role], " has a stride of ", widest, " within an image, expected at most ", kMaxExtent);
 }
 

@@ -18,6 +18,11 @@
 
 namespace halops::glue {
 
+class Device;
+
+// A launch numbers its threads in 32 bits, and rounds them up to whole blocks.
+constexpr int64_t kMostGpuOutputs = INT32_MAX - 1024;
+
 using TensorData = std::array<void*, kRoles>;
 
 class Step {
@@ -56,9 +61,16 @@ class Step {
   // for.
   Step& cost(int64_t per_element);
 
-  // Hands the batch to the driver if that is what it takes for the kernel's indices to reach every element.
-  // Returns whether they do.
+  // The step to run instead where a view is not aligned to its type, which a GPU cannot bear.
+  Step& if_misaligned(Step narrower);
+
+  // Has the driver take the batch in parts, if that is what it takes for the kernel's indices to reach every
+  // element. Returns whether they do.
   bool fit();
+
+  // Moves the tables and constants there, and runs there from now on.
+  void move_to(Device& device);
+  size_t device_bytes() const;
 
   void run(const TensorData& data, const halops_context& context) const;
 
@@ -70,12 +82,14 @@ class Step {
   struct Argument {
     enum Kind { kScalar, kView, kConstant, kTable } kind = kScalar;
     uint64_t bits = 0;
-    void* table = nullptr;
+    void* table = nullptr;  // Also where a constant is on a device.
     Role role = kInput;
     int64_t offset = 0;
     halide_type_t type;
     int first_dim = 0;
     int dim_count = 0;
+
+    int64_t bytes = 0;  // Of a table or a constant.
 
     bool has_batch() const { return kind == kView || kind == kConstant; }
   };
@@ -84,13 +98,20 @@ class Step {
   void add_dim(Dim dim);
   Step& add_table(void* values, halide_type_t type, int64_t count, int64_t row_length);
   bool reaches(const Argument& buffer) const;
+  bool is_aligned(const TensorData& data) const;
+  // Runs `count` of the batch, from these addresses.
+  void run_part(const TensorData& data, int64_t count, int threads, const halops_context& context) const;
 
   const Kernel* kernel_;
   Axis batch_;
+  int64_t part_ = 1;  // How much of the batch one call of the kernel takes.
   Axes loops_;
   std::vector<Argument> arguments_;
   std::vector<Dim> dims_;  // Strides in elements.
   std::vector<std::shared_ptr<void>> tables_;
+  Device* device_ = nullptr;
+  size_t device_bytes_ = 0;
+  std::vector<Step> if_misaligned_;  // At most one.
   double output_bytes_ = 0;
   double cost_ = 1;
 };

@@ -1,4 +1,8 @@
 // The operators and plans of halops/halops.h.
+#include <type_traits>
+
+#include "devices/call_key.h"
+#include "devices/device.h"
 #include "halops/halops.h"
 #include "operators/operators.h"
 #include "shapes/refusal.h"
@@ -16,21 +20,51 @@ struct Operator {
   const char* second_name = nullptr;
   bool second_is_optional = false;
 
-  halops_plan make_plan(const halops_context& context, const halops_tensor* input,
-                        const halops_tensor* second, const Options* options,
-                        const halops_tensor* output) const {
+  // A call whose arguments are each well formed.
+  struct Call {
+    Operands operands;
+    Options options;
+    halops_target target;
+    Device* device;
+  };
+
+  Call checked_call(const halops_context& context, const halops_tensor* input, const halops_tensor* second,
+                    const Options* options, const halops_tensor* output) const {
     Operands operands(input_name, input, output);
     if (second != nullptr || (second_name != nullptr && !second_is_optional)) {
       operands = operands.with(second_name, second);
     }
-    return {name, operands, planner(operands, checked(options), available_target(context.target))};
+    operands.expect_one_device(std::is_same_v<Options, halops_morphology_options>);
+    const halops_target target = available_target(context.target, operands.device());
+    return {operands, checked(options), target,
+            is_gpu(target) ? &device_for(operands.device().index, context.stream) : nullptr};
+  }
+
+  halops_plan make_plan(const Call& call) const {
+    halops_plan plan{name, call.operands, planner(call.operands, call.options, call.target), call.device};
+    if (call.device == nullptr) return plan;
+    for (Step& step : plan.steps) step.move_to(*call.device);
+    return plan;
+  }
+
+  PlanCache::Plan cached_plan(Call& call, void* stream) const {
+    PlanCache& cache = call.device->plans;
+    std::string key = call_key(name, call.operands, halops::attributes_of<Options>(), &call.options);
+    PlanCache::Plan plan = cache.find(key);
+    if (!plan) {
+      plan = std::make_shared<halops_plan>(make_plan(call));
+      cache.add(std::move(key), plan);
+    }
+    if (call.device->is_recording(stream)) cache.pin(plan);
+    return plan;
   }
 
   halops_status plan(halops_context* context, const halops_tensor* input, const halops_tensor* second,
                      const Options* options, const halops_tensor* output, halops_plan** plan) const {
     return at_c_edge(context, name, [&] {
       required(plan, "plan") = nullptr;
-      *plan = new halops_plan(make_plan(checked_context(context), input, second, options, output));
+      *plan =
+          new halops_plan(make_plan(checked_call(checked_context(context), input, second, options, output)));
     });
   }
 
@@ -38,8 +72,10 @@ struct Operator {
                      const Options* options, const halops_tensor* output) const {
     return at_c_edge(context, name, [&] {
       const halops_context settings = checked_context(context);
-      const halops_plan plan = make_plan(settings, input, second, options, output);
-      plan.run({input->data, plan.operands[kSecond].data, output->data}, settings);
+      Call call = checked_call(settings, input, second, options, output);
+      const TensorData data = {input->data, call.operands[kSecond].data, output->data};
+      if (call.device == nullptr) return make_plan(call).run(data, settings);
+      cached_plan(call, settings.stream)->run(data, settings);
     });
   }
 };
@@ -161,11 +197,21 @@ halops_status halops_plan_run(halops_context* context, const halops_plan* plan, 
                               int32_t input_count, const halops_tensor* output) {
   return at_c_edge(context, plan == nullptr ? "plan_run" : plan->operation, [&] {
     const TensorData data = required(plan, "plan").matching_data(inputs, input_count, output);
-    plan->run(data, checked_context(context));
+    const halops_context settings = checked_context(context);
+    if (plan->device != nullptr &&
+        plan->device != &device_for(plan->operands.device().index, settings.stream))
+      refuse("the call is in another CUDA context, expected the one that the plan was made in");
+    plan->run(data, settings);
   });
 }
 
 void halops_plan_destroy(halops_plan* plan) { delete plan; }
+
+halops_status halops_release_device(halops_context* context, halops_device device) {
+  return at_c_edge(context, "release_device", [&] {
+    if (device.type == HALOPS_DEVICE_CUDA) release_device(device.index, checked_context(context).stream);
+  });
+}
 
 halops_kernel halops_plan_kernel(const halops_plan* plan) {
   if (plan == nullptr || plan->steps.empty()) return {"none", HALOPS_TARGET_AUTO, false};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "operators/operators.h"
+#include "plan/gpu_tiles.h"
 #include "plan/mask_chain.h"
 #include "shapes/attributes.h"
 #include "shapes/numbers.h"
@@ -53,7 +54,7 @@ halops_dtype checked_types(const Operands& call, const halops_morphology_options
 class MorphologyPlanner {
  public:
   MorphologyPlanner(const Operands& call, const WindowQuery& query, const halops_morphology_options& options,
-                    bool erodes, std::optional<Element> pad_value)
+                    bool erodes, std::optional<Element> pad_value, halops_target target)
       : query_(query),
         erodes_(erodes),
         pad_value_(pad_value),
@@ -77,18 +78,19 @@ class MorphologyPlanner {
         dim->stride = -dim->stride;
       }
     }
-    if (is_mask) {
+    is_mask_ = is_mask;
+    if (call.has_mask_on_cpu()) {
       mask_ =
           read_mask(&required(static_cast<const uint8_t*>(filter.data), "filter's data") + filter_offset_);
-    } else {
+    } else if (!is_mask) {
       const Axis channels = joint_axis(input_.channels, output_.channels, weights.channels);
       const bool interleaved = std::abs(channels.stride[kOutput]) < std::abs(output_.x().stride);
       carried_.inner = interleaved ? channels : Axis{};
       carried_.outer = folded({joint_axis(input_.batch, output_.batch), interleaved ? Axis{} : channels});
     }
     // Rows of small planes fill no vector, so vectors run across the planes.
-    if (carried_.inner.extent == 1 && output_.x().extent < kNarrowRow && !carried_.outer.empty() &&
-        are_many_and_near(carried_.outer.front())) {
+    if (!is_gpu(target) && carried_.inner.extent == 1 && output_.x().extent < kNarrowRow &&
+        !carried_.outer.empty() && are_many_and_near(carried_.outer.front())) {
       carried_.inner = take_innermost(carried_.outer);
     }
   }
@@ -96,9 +98,9 @@ class MorphologyPlanner {
   Step step(halops_target target) const {
     if (input_dtype_ == output_dtype_ && is_worth_staging()) {
       if (auto step = flat_step(target)) return *std::move(step);
-      if (auto step = weighted_step(target)) return *std::move(step);
+      if (auto step = is_gpu(target) ? gpu_step(target) : weighted_step(target)) return *std::move(step);
     }
-    return fitted(by_taps(general_kernel(with_types("dilate_general_"))));
+    return fitted(by_taps(general_kernel(with_types("dilate_general_"), target)));
   }
 
  private:
@@ -162,6 +164,39 @@ class MorphologyPlanner {
     return if_it_fits(by_taps(*kernel, dealt));
   }
 
+  // The bytes of a GPU's tile with this much around it.
+  static int64_t tile_bytes(int64_t reach_x, int64_t reach_y, int64_t element_bytes) {
+    return (tables::kWindowTile.width + reach_x) * (tables::kWindowTile.height + reach_y) * element_bytes;
+  }
+
+  std::optional<Step> gpu_step(halops_target target) const {
+    // A tile is worth sharing if its windows read each of its elements several times.
+    const int64_t channels = carried_.inner.extent;
+    const int64_t bytes = tile_bytes(reach(kX) * channels, reach(kY), 4);
+    const bool shares = has_flat_rows() && query_.strides[kY] == 1 && bytes <= tables::kSharedBytes &&
+                        output_.x().extent * channels >= tables::kWindowTile.width / 2 &&
+                        4 * bytes <= tile_bytes(0, 0, 4) * filter_columns_.extent * filter_rows_.extent;
+    const Kernel* kernel = tuned_kernel(with_types(shares ? "dilate_rows_" : "dilate_channels_"), target, 0);
+    if (kernel == nullptr) return {};
+    return if_it_fits(by_taps(*kernel, 1, shares ? channels : 1));
+  }
+
+  // Whether a GPU's block holds every level of a chain.
+  bool fits_in_block(const MaskChain& chain) const {
+    const int64_t bytes = element_bytes(input_dtype_);
+    const int64_t pixel = query_.dilations[kX] * carried_.inner.extent;
+    int64_t columns = filter_columns_.extent - 1;
+    int64_t rows = filter_rows_.extent - chain.first_rows;
+    int64_t total = 0;
+    for (size_t level = 0; level <= MaskChain::kMostLinks; ++level) {
+      total += tile_bytes(columns * pixel, rows * query_.dilations[kY], bytes);
+      if (level >= chain.links.size() || chain.links[level].empty()) continue;
+      columns -= chain.links[level].back().x;
+      rows -= chain.links[level].back().y;
+    }
+    return query_.strides[kY] == 1 && total <= tables::kSharedBytes;
+  }
+
   // The kernel deals each row out to `dealt` rows, or takes `flat` channels as part of the row.
   Step by_taps(const Kernel& kernel, int64_t dealt = 1, int64_t flat = 1) const {
     const halide_type_t type = element_type(input_dtype_);
@@ -172,13 +207,18 @@ class MorphologyPlanner {
       return {{}, {image.x().extent * flat, channels.stride[role]}, image.y()};
     };
     step.view(kInput, type, dims(kInput, input_));
-    if (mask_) {
+    if (is_mask_) {
       // Adding -0 changes no number, not even -0.
       const halops_number weight = {HALOPS_NUMBER_REAL, {-0.0}};
       step.constant_view(to_element(weight, input_dtype_, "").bits, type,
                          {channels.extent, filter_columns_.extent, filter_rows_.extent});
     } else {
       step.view(kSecond, type, {channels.of(kSecond), filter_columns_, filter_rows_}, filter_offset_);
+    }
+    if (is_mask_ && !mask_) {
+      step.view(kSecond, bits_type(1), {filter_columns_, filter_rows_}, filter_offset_);
+    } else {
+      step.constant_view(1, bits_type(1), {filter_columns_.extent, filter_rows_.extent});
     }
     std::vector<int32_t> taps;
     for (int32_t y = 0, index = 0; y < filter_rows_.extent; ++y) {
@@ -214,7 +254,9 @@ class MorphologyPlanner {
     const halide_type_t type = is_floating(input_dtype_) ? element_type(input_dtype_) : bits_type(bytes);
     const Dim input_row = {input_.x().extent * channels, bytes};
     const Dim output_row = {output_.x().extent * channels, bytes};
-    MaskChain chain = tables::decompose(*mask_, query_.strides[kY] == 1 && query_.dilations[kY] == 1);
+    MaskChain chain =
+        tables::decompose(*mask_, !is_gpu(target) && query_.strides[kY] == 1 && query_.dilations[kY] == 1);
+    if (is_gpu(target) && !fits_in_block(chain)) return {};
     const Kernel* kernel = tuned_kernel((chain.scans ? "dilate_box_" : "dilate_flat_") + type_suffix(type),
                                         target, std::min(input_row.extent, output_row.extent) * bytes / 4);
     if (kernel == nullptr) return {};
@@ -266,7 +308,8 @@ class MorphologyPlanner {
   CarriedAxes carried_;
   Dim filter_columns_, filter_rows_;  // Reversed for erosion.
   int64_t filter_offset_ = 0;
-  std::optional<Mask> mask_;
+  bool is_mask_ = false;
+  std::optional<Mask> mask_;  // None for one on a device, which only a kernel can read.
 };
 
 Steps plan_morphology(const Operands& call, const halops_morphology_options& options, bool erodes,
@@ -277,7 +320,7 @@ Steps plan_morphology(const Operands& call, const halops_morphology_options& opt
   if (options.pad_value.kind != HALOPS_NUMBER_UNSET)
     pad_value = to_element(options.pad_value, dtype, "pad_value");
   if (!call.expect_output(query.output, dtype)) return {};
-  return only(MorphologyPlanner(call, query, options, erodes, pad_value).step(target));
+  return only(MorphologyPlanner(call, query, options, erodes, pad_value, target).step(target));
 }
 
 }  // namespace

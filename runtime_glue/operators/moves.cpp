@@ -24,19 +24,9 @@ std::string with_width(const char* name, int64_t bytes) { return name + type_suf
 
 // A dense run of 2, 4 or 8 bytes moves as one element, where every stride is a whole number of them.
 int64_t widened(Axis& run, int64_t element_bytes, const Axes& others) {
-  const int64_t bytes = run.extent * element_bytes;
-  const auto is_whole = [&](const Axis& axis) {
-    return axis.stride[kInput] % bytes == 0 && axis.stride[kOutput] % bytes == 0;
-  };
-  if (!run.is_dense(element_bytes) || 8 % bytes != 0 ||
-      !std::all_of(others.begin(), others.end(), is_whole)) {
-    return element_bytes;
-  }
-  run = {};
-  return bytes;
+  if (run.extent * element_bytes != widest_word(run, element_bytes, others)) return element_bytes;
+  return std::exchange(run, {}).extent * element_bytes;
 }
-
-Axis in_bytes(const Axis& run, int64_t element_bytes) { return {run.extent * element_bytes, {1, 0, 1}}; }
 
 Sources identity(int64_t extent) {
   Sources sources(extent);
@@ -74,7 +64,7 @@ void leave_axes_to_threads(Axes& axes, int64_t run_bytes) {
 
 std::optional<Step> copy_runs(Axes axes, int64_t element_bytes, halops_target target) {
   if (!axes[0].is_dense(element_bytes) || axes[0].extent * element_bytes < kLeastRunBytes) return {};
-  axes[0] = in_bytes(axes[0], element_bytes);
+  axes[0] = in_words(axes[0], element_bytes, 1);
   if (const int64_t bytes = axes[0].extent; bytes <= kMostPairedBytes) {
     int64_t move = 4;
     while (2 * move < bytes) move *= 2;
@@ -219,11 +209,50 @@ Axes take_distant(Axes& axes, int64_t element_bytes) {
   return taken;
 }
 
+// So do those that make too many elements for one launch on a GPU.
 CopyAxes general_axes(Axes axes, int64_t element_bytes) {
   const Axes distant = take_distant(axes, element_bytes);
   CopyAxes split(axes);
   split.outer.insert(split.outer.end(), distant.begin(), distant.end());
+  int64_t count = split.own[0].extent;
+  for (size_t i = 1; i < split.own.size(); ++i) {
+    if (count * split.own[i].extent > kMostGpuOutputs) split.outer.push_back(std::exchange(split.own[i], {}));
+    count *= split.own[i].extent;
+  }
   return split;
+}
+
+Step general_copy(const Axes& axes, int64_t element_bytes, halops_target target) {
+  const CopyAxes split = general_axes(axes, element_bytes);
+  const halide_type_t type = bits_type(element_bytes);
+  return fitted(Step(general_kernel(with_width("copy_general_", element_bytes), target), split.outer)
+                    .view(kInput, type, split.of(kInput))
+                    .view(kOutput, type, split.of(kOutput)));
+}
+
+// A thread moves few elements, so they should be wide. `make` takes the run and the size of its elements.
+template <typename Make>
+Step in_widest_words(const Axis& run, int64_t element_bytes, const Axes& others, Make make) {
+  const int64_t word_bytes = widest_word(run, element_bytes, others);
+  if (word_bytes == element_bytes) return make(run, element_bytes);
+  return make(in_words(run, element_bytes, word_bytes), word_bytes).if_misaligned(make(run, element_bytes));
+}
+
+Step copy_on_gpu(Axes axes, int64_t element_bytes, halops_target target) {
+  // A warp writes neighbours. Beyond that, threads follow the input, so that they share the lines that they
+  // read.
+  constexpr int64_t kLeastWritten = 64;
+  auto beyond = axes.begin();
+  for (int64_t count = 1; beyond != axes.end() && count < kLeastWritten; ++beyond) count *= beyond->extent;
+  std::stable_sort(beyond, axes.end(), [](const Axis& a, const Axis& b) {
+    return std::abs(a.stride[kInput]) < std::abs(b.stride[kInput]);
+  });
+  const Axis innermost = take_innermost(axes);
+  return in_widest_words(innermost, element_bytes, axes, [&](const Axis& run, int64_t bytes) {
+    Axes all = axes;
+    if (run.extent > 1) all.insert(all.begin(), run);
+    return general_copy(all, bytes, target);
+  });
 }
 
 // How many times over each input index is repeated, or 0 if the sources are anything else.
@@ -252,8 +281,20 @@ std::optional<Axes> as_enlargement(const Image& input, const Image& output, cons
 
 }  // namespace
 
+int64_t widest_word(const Axis& run, int64_t element_bytes, const Axes& others) {
+  if (!run.is_dense(element_bytes)) return element_bytes;
+  int64_t bits = 8 | run.extent * element_bytes;
+  for (const Axis& axis : others) bits |= axis.stride[kInput] | axis.stride[kOutput];
+  return bits & -bits;
+}
+
+Axis in_words(const Axis& run, int64_t element_bytes, int64_t word_bytes) {
+  return {run.extent * element_bytes / word_bytes, {word_bytes, 0, word_bytes}};
+}
+
 Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
   axes = folded(std::move(axes));
+  if (is_gpu(target)) return copy_on_gpu(std::move(axes), element_bytes, target);
   Axis run = take_innermost(axes);
   element_bytes = widened(run, element_bytes, axes);
   if (run.extent > 1 || axes.empty()) axes.insert(axes.begin(), run);
@@ -262,12 +303,7 @@ Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
   if (auto step = copy_lanes(axes, element_bytes, kOutput, target)) return *std::move(step);
   if (auto step = copy_lanes(axes, element_bytes, kInput, target)) return *std::move(step);
   if (auto step = copy_columns(axes, element_bytes, target)) return *std::move(step);
-
-  const CopyAxes split = general_axes(axes, element_bytes);
-  const halide_type_t type = bits_type(element_bytes);
-  return fitted(Step(general_kernel(with_width("copy_general_", element_bytes)), split.outer)
-                    .view(kInput, type, split.of(kInput))
-                    .view(kOutput, type, split.of(kOutput)));
+  return general_copy(axes, element_bytes, target);
 }
 
 Step fill_step(Axes axes, int64_t element_bytes, std::optional<uint64_t> bits, halops_target target) {
@@ -293,25 +329,32 @@ Step fill_step(Axes axes, int64_t element_bytes, std::optional<uint64_t> bits, h
     leave_axes_to_threads(threaded, run_bytes);
     if (Step step = fill(*kernel, CopyAxes(threaded)); step.fit()) return step;
   }
-  return fitted(
-      fill(general_kernel(with_width("copy_general_", element_bytes)), general_axes(axes, element_bytes)));
+  return fitted(fill(general_kernel(with_width("copy_general_", element_bytes), target),
+                     general_axes(axes, element_bytes)));
 }
 
 Step gather_step(const Image& input, const Image& output, const Spatial<Sources>& sources,
                  int64_t element_bytes, halops_target target) {
-  if (auto axes = as_enlargement(input, output, sources)) {
+  if (auto axes = is_gpu(target) ? std::nullopt : as_enlargement(input, output, sources)) {
     return copy_step(*std::move(axes), element_bytes, target);
   }
   const auto along = [&](int i) { return GatherAxis{input.space[i], output.space[i], sources[i]}; };
-  auto [inner, outer] = CarriedAxes(input, output);
+  CarriedAxes carried(input, output);
+  Axis& inner = carried.inner;
+  const Axes& outer = carried.outer;
   Axes others = outer;
   for (int i = 0; i < 3; ++i) others.push_back(joint_axis(input.space[i], output.space[i]));
+  const auto general = [&](const Axis& run, int64_t bytes) {
+    const Kernel& kernel = general_kernel(with_width("gather_general_", bytes), target);
+    return fitted(gather(kernel, run, {along(2), along(1), along(0)}, outer, bytes));
+  };
+  if (is_gpu(target)) return in_widest_words(inner, element_bytes, others, general);
   element_bytes = widened(inner, element_bytes, others);
 
   if (inner.is_dense(element_bytes) && inner.extent > 1 && inner.extent * element_bytes >= kLeastRunBytes) {
     const Kernel* kernel = tuned_kernel("gather_runs", target, kAnyRow);
     if (auto step =
-            try_gather(kernel, in_bytes(inner, element_bytes), {along(2), along(1), along(0)}, outer, 1)) {
+            try_gather(kernel, in_words(inner, element_bytes, 1), {along(2), along(1), along(0)}, outer, 1)) {
       return *std::move(step);
     }
   }
@@ -324,8 +367,7 @@ Step gather_step(const Image& input, const Image& output, const Spatial<Sources>
       return *std::move(step);
     }
   }
-  const Kernel& general = general_kernel(with_width("gather_general_", element_bytes));
-  return fitted(gather(general, inner, {along(2), along(1), along(0)}, outer, element_bytes));
+  return general(inner, element_bytes);
 }
 
 }  // namespace halops::glue

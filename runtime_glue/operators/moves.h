@@ -13,6 +13,12 @@ namespace halops::glue {
 // For a kernel whose schedule adapts to short rows by itself.
 constexpr int64_t kAnyRow = INT64_MAX;
 
+// The widest word of up to 8 bytes that a dense run and all other strides are whole numbers of.
+int64_t widest_word(const Axis& run, int64_t element_bytes, const Axes& others);
+
+// A dense run as words of this size.
+Axis in_words(const Axis& run, int64_t element_bytes, int64_t word_bytes);
+
 Step copy_step(Axes axes, int64_t element_bytes, halops_target target);
 
 // Fills part of the output with these bits, or with the second input's one element if there are none.

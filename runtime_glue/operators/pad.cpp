@@ -47,6 +47,7 @@ class PadPlanner {
   Steps steps() const {
     const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
     if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_));
+    if (is_gpu(target_)) return only(in_widest_words());
     if (mode_ == HALOPS_PAD_CONSTANT && has_short_rows()) return by_overwriting();
     if (auto steps = by_rows()) return *std::move(steps);
     return only(by_elements());
@@ -185,20 +186,50 @@ class PadPlanner {
     return steps;
   }
 
-  Step by_elements() const {
-    std::vector<PadAxis> own = axes_;
-    const Axes outer = choose_own(own, HALOPS_MAX_RANK);
+  // Whether the narrow kernel's arithmetic finds every source.
+  bool has_narrow_pads() const {
+    const bool repeats = mode_ != HALOPS_PAD_CONSTANT && mode_ != HALOPS_PAD_EDGE;
+    return std::all_of(axes_.begin(), axes_.end(), [&](const PadAxis& axis) {
+      return axis.padded().extent < kMaxExtent / 2 &&
+             (!repeats || std::max(axis.before, axis.after) < axis.kept.extent);
+    });
+  }
+
+  Step by_elements(const Kernel& kernel, const std::vector<PadAxis>& own, const Axes& outer) const {
     std::vector<int32_t> before;
     std::vector<Dim> output;
     for (const PadAxis& axis : own) {
       before.push_back(static_cast<int32_t>(axis.before));
       output.push_back(axis.padded().of(kOutput));
     }
-    return fitted(start(general_kernel("pad_general_" + type_suffix(type_)), own, outer)
-                      .table(before)
-                      .scalar(mode_)
-                      .view(kOutput, type_, output)
-                      .cost(8));
+    return start(kernel, own, outer).table(before).scalar(mode_).view(kOutput, type_, output).cost(8);
+  }
+
+  Step by_elements() const {
+    constexpr size_t kNarrowRank = 3;
+    std::vector<PadAxis> own = axes_;
+    const Axes outer = choose_own(own, kNarrowRank);
+    const Kernel* narrow = tuned_kernel("pad_narrow_" + type_suffix(type_), target_, kAnyRow);
+    if (narrow != nullptr && own.size() == kNarrowRank && has_narrow_pads()) {
+      if (auto step = if_it_fits(by_elements(*narrow, own, outer))) return *std::move(step);
+    }
+    own.resize(HALOPS_MAX_RANK);
+    return fitted(by_elements(general_kernel("pad_general_" + type_suffix(type_), target_), own, outer));
+  }
+
+  // A GPU's thread moves few elements, so they should be wide.
+  Step in_widest_words() const {
+    if (!value_ || axes_.empty() || axes_[0].is_padded()) return by_elements();
+    Axes others;
+    for (size_t i = 1; i < axes_.size(); ++i) others.push_back(axes_[i].kept);
+    const int64_t word_bytes = widest_word(axes_[0].kept, element_bytes_, others);
+    if (word_bytes == element_bytes_) return by_elements();
+    PadPlanner wide = *this;
+    wide.axes_[0].kept = in_words(axes_[0].kept, element_bytes_, word_bytes);
+    for (; wide.element_bytes_ < word_bytes; wide.element_bytes_ *= 2)
+      *wide.value_ |= *wide.value_ << (8 * wide.element_bytes_);
+    wide.type_ = bits_type(word_bytes);
+    return wide.by_elements().if_misaligned(by_elements());
   }
 
   // In elements. A wider constant border is worth a vectorized pass of its own.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "plan/fixed_point.h"
+#include "plan/gpu_tiles.h"
 #include "shapes/numbers.h"
 
 namespace halops::glue {
@@ -35,23 +36,42 @@ constexpr std::array<int64_t, 4> kSumBytes = {4, 8, 2, 4};
 
 bool overshoots(const TapTable& table) { return table.gain > 1 + 1e-9; }
 
+void add_tables(Step& step, TapTable table, int64_t row_length, Arithmetic arithmetic, bool is_first) {
+  step.table(std::move(table.sources), row_length);
+  switch (arithmetic) {
+    case kFloat:
+      step.table(std::vector<float>(table.weights.begin(), table.weights.end()), row_length);
+      break;
+    case kDouble: step.table(std::move(table.weights), row_length); break;
+    case kFixed:
+      step.table(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits),
+                 row_length);
+      break;
+    case kPillow: step.table(pillow_weights(table), row_length); break;
+  }
+}
+
 void add_taps(Step& step, TapTable table, Arithmetic arithmetic, bool is_first, halops_dtype input) {
   if (is_floating(input)) table.share_with_spare_taps();
   if (arithmetic == kFixed && is_first) split_large_weights(table);
   const tables::Envelope envelope = table.envelope();
-  step.table(std::move(table.sources), table.taps);
-  switch (arithmetic) {
-    case kFloat:
-      step.table(std::vector<float>(table.weights.begin(), table.weights.end()), table.taps);
-      break;
-    case kDouble: step.table(std::move(table.weights), table.taps); break;
-    case kFixed:
-      step.table(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits),
-                 table.taps);
-      break;
-    case kPillow: step.table(pillow_weights(table), table.taps); break;
-  }
+  const int64_t taps = table.taps;
+  add_tables(step, std::move(table), taps, arithmetic, is_first);
   step.scalar(envelope.slope).scalar(envelope.low).scalar(envelope.high);
+}
+
+// With a row for each tap, and not for each output.
+void add_transposed_taps(Step& step, TapTable table, Arithmetic arithmetic, halops_dtype input) {
+  if (is_floating(input)) table.share_with_spare_taps();
+  const int64_t outputs = table.outputs();
+  TapTable transposed = table;
+  for (int64_t i = 0; i < outputs; ++i) {
+    for (int64_t k = 0; k < table.taps; ++k) {
+      transposed.sources[k * outputs + i] = table.sources[i * table.taps + k];
+      transposed.weights[k * outputs + i] = table.weights[i * table.taps + k];
+    }
+  }
+  add_tables(step, std::move(transposed), outputs, arithmetic, true);
 }
 
 std::string with_types(const std::string& name, const Filtering& job) {
@@ -69,15 +89,14 @@ class Planes {
         output_rows_(job.output.y()) {}
 
   std::optional<Step> tuned_step(halops_target target) {
-    if (!has_dense_pixels() || !fold_rows() || (job_.alpha && !is_rgba())) return {};
-    const double gain = std::max(columns().gain, rows().gain);
-    if (job_.rounds) return gain <= kMostPillowGain ? by_rows(kPillow, !job_.y_first, target) : std::nullopt;
-    if (gain > kMostGain) return {};
-    const bool has_many_taps = columns().taps + rows().taps >
-                               (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32);
+    if (!fold_rows() || std::max(columns().gain, rows().gain) > (job_.rounds ? kMostPillowGain : kMostGain))
+      return {};
+    if (is_gpu(target)) return on_gpu(target);
+    if (!has_dense_pixels() || (job_.alpha && !is_rgba())) return {};
+    if (job_.rounds) return by_rows(kPillow, !job_.y_first, target);
     // Dividing by a small alpha would magnify the error of fixed point.
-    if (job_.alpha) return has_many_taps ? std::nullopt : by_rows(kFloat, true, target);
-    if (has_many_taps) {
+    if (job_.alpha) return has_many_taps() ? std::nullopt : by_rows(kFloat, true, target);
+    if (has_many_taps()) {
       if (auto step = by_channels(kDouble, target)) return step;
       return by_rows(kDouble, false, target);
     }
@@ -98,6 +117,16 @@ class Planes {
   bool has_dense_pixels() const {
     return carried_.inner.of(kInput).is_dense(element_bytes(job_.input_dtype)) &&
            carried_.inner.of(kOutput).is_dense(element_bytes(job_.output_dtype));
+  }
+
+  bool has_flat_rows() const {
+    return has_dense_pixels() && job_.input.x().is_dense(channels() * element_bytes(job_.input_dtype)) &&
+           job_.output.x().is_dense(channels() * element_bytes(job_.output_dtype));
+  }
+
+  bool has_many_taps() const {
+    return columns().taps + rows().taps >
+           (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32);
   }
 
   // Its kernels write whole pixels.
@@ -152,10 +181,7 @@ class Planes {
   std::optional<Step> by_rows(Arithmetic arithmetic, bool x_first, halops_target target) const {
     const int64_t input_bytes = element_bytes(job_.input_dtype);
     const int64_t output_bytes = element_bytes(job_.output_dtype);
-    if (columns().taps * channels() > kWidestStripWindow ||
-        !job_.input.x().is_dense(channels() * input_bytes) ||
-        !job_.output.x().is_dense(channels() * output_bytes))
-      return {};
+    if (columns().taps * channels() > kWidestStripWindow || !has_flat_rows()) return {};
     const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
     const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
     // The widest vectors that schedules/x86/resize.h allows for these rows.
@@ -194,6 +220,44 @@ class Planes {
                   {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
   }
 
+  std::optional<Step> on_gpu(halops_target target) const {
+    if (job_.alpha || (!job_.rounds && has_many_taps())) return {};
+    const Arithmetic arithmetic = job_.rounds ? kPillow : kFloat;
+    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic];
+    // Up to cubic's window, finding a pixel in the cache again costs less than a barrier.
+    constexpr int64_t kMostUnsharedTaps = 16;
+    if (columns().taps * rows().taps > kMostUnsharedTaps && !job_.y_first && has_flat_rows()) {
+      if (auto step = by_strips(tuned_kernel(with_types(name + "_strips_", job_), target, 0), arithmetic))
+        return step;
+    }
+    const Kernel* kernel =
+        tuned_kernel(with_types(name + (job_.y_first ? "_windows_y_first_" : "_windows_"), job_), target, 0);
+    if (kernel == nullptr) return {};
+    Step step(*kernel, carried_.outer);
+    step.view(kInput, element_type(job_.input_dtype),
+              {carried_.inner.of(kInput), job_.input.x(), input_rows_});
+    add_taps(step, columns(), arithmetic, true, job_.input_dtype);
+    add_taps(step, rows(), arithmetic, false, job_.input_dtype);
+    return finish(step.scalar(job_.clips), element_type(job_.output_dtype),
+                  {carried_.inner.of(kOutput), job_.output.x(), output_rows_});
+  }
+
+  std::optional<Step> by_strips(const Kernel* kernel, Arithmetic arithmetic) const {
+    const int64_t strip_rows = rows().envelope().span(tables::kStripTile.height);
+    // Threads take four rows at a time. Pillow's first pass ends in bytes.
+    const int64_t shared_bytes =
+        (strip_rows + 3) * tables::kStripTile.width * (arithmetic == kPillow ? 1 : 4);
+    if (kernel == nullptr || shared_bytes > tables::kSharedBytes) return {};
+    Step step(*kernel, carried_.outer);
+    step.view(kInput, element_type(job_.input_dtype),
+              {{job_.input.x().extent * channels(), element_bytes(job_.input_dtype)}, input_rows_});
+    add_transposed_taps(step, columns(), arithmetic, job_.input_dtype);
+    add_taps(step, rows(), arithmetic, false, job_.input_dtype);
+    step.scalar(static_cast<int32_t>(strip_rows)).scalar(static_cast<int32_t>(channels())).scalar(job_.clips);
+    return finish(step, element_type(job_.output_dtype),
+                  {{job_.output.x().extent * channels(), element_bytes(job_.output_dtype)}, output_rows_});
+  }
+
   const Filtering& job_;
   CarriedAxes carried_;
   Dim input_rows_, output_rows_;
@@ -229,7 +293,7 @@ std::optional<Filtering> with_planes_as_rows(const Filtering& job) {
   return folded;
 }
 
-Step general_step(Filtering job) {
+Step general_step(Filtering job, halops_target target) {
   CarriedAxes carried(job.input, job.output);
   if (job.alpha) {
     carried.inner = joint_axis(job.input.channels, job.output.channels);
@@ -240,7 +304,7 @@ Step general_step(Filtering job) {
     std::swap(job.output.space[1], job.output.space[2]);
     std::swap(job.taps[1], job.taps[2]);
   }
-  Step step(general_kernel(with_types("resize_general_", job)), carried.outer);
+  Step step(general_kernel(with_types("resize_general_", job), target), carried.outer);
   step.view(kInput, element_type(job.input_dtype),
             {carried.inner.of(kInput), job.input.x(), job.input.y(), job.input.z()});
   for (const int axis : {2, 1, 0}) add_taps(step, job.taps[axis], kDouble, axis == 2, job.input_dtype);
@@ -253,11 +317,11 @@ Step general_step(Filtering job) {
 }  // namespace
 
 Step filter_step(Filtering filtering, halops_target target) {
-  if (const auto folded = with_planes_as_rows(filtering)) {
+  if (const auto folded = is_gpu(target) ? std::nullopt : with_planes_as_rows(filtering)) {
     if (auto step = Planes(*folded).tuned_step(target)) return *std::move(step);
   }
   if (auto step = Planes(filtering).tuned_step(target)) return *std::move(step);
-  return general_step(std::move(filtering));
+  return general_step(std::move(filtering), target);
 }
 
 }  // namespace halops::glue

@@ -115,7 +115,7 @@ class SamplePlanner {
     const std::string name =
         picks_ ? "pick_general_" + type_suffix(input_type_)
                : "sample_general_" + type_suffix(input_type_) + "_" + type_suffix(output_type_);
-    Step step(general_kernel(name), carried_.outer);
+    Step step(general_kernel(name, target), carried_.outer);
     step.view(kInput, input_type_, {carried_.inner.of(kInput), input_.x(), input_.y(), input_.z()})
         .scalar(options_.mode);
     return fitted(finish(std::move(step), 64));
@@ -251,7 +251,7 @@ Steps plan_affine_grid(const Operands& call, const halops_affine_grid_options& o
       kernel != nullptr && dense) {
     if (Step step = make_step(*kernel); step.fit()) return only(std::move(step));
   }
-  return only(fitted(make_step(general_kernel("affine_grid_general"))));
+  return only(fitted(make_step(general_kernel("affine_grid_general", target))));
 }
 
 }  // namespace halops::glue

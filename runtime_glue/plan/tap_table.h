@@ -12,6 +12,11 @@ namespace halops::tables {
 struct Envelope {
   static constexpr int kFractionBits = 24;
   int64_t slope, low, high;
+
+  // The most inputs from the first to the last that this many neighbouring outputs read.
+  int64_t span(int64_t outputs) const {
+    return (((outputs - 1) * (slope < 0 ? -slope : slope) + high - low) >> kFractionBits) + 2;
+  }
 };
 
 // Each output has `taps` entries. One that needs fewer has spare entries, which weigh zero, after its own.

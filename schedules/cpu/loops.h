@@ -22,7 +22,10 @@ Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);
 // It is a whole number of vectors of `lanes`, or the whole extent.
 Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, int lanes = 1);
 
-// Fuses neighbouring loops, innermost first, into `task`, and runs it on threads.
+// Fuses neighbouring loops, innermost first, into `task`.
+void fuse_into_task(Halide::Stage stage, const std::vector<Halide::Var>& loops);
+
+// The same, and runs it on threads.
 void run_as_tasks(Halide::Func stage, const std::vector<Halide::Var>& loops);
 
 // Runs the loops y, z and n on threads, with several rows to a task where one would move few bytes.

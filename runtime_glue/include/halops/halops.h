@@ -5,7 +5,10 @@
  *
  * A refused call returns a status, explains it in the context's message, and leaves the output untouched.
  * Nothing aborts or prints. Every function may be called from many threads at once, and a call on the CPU
- * has finished when it returns. Null options mean the defaults. */
+ * has finished when it returns. Null options mean the defaults.
+ *
+ * A call's tensors are all on one device, except that a mask may stay on the CPU. On a CUDA device, the call
+ * queues its work on the context's stream and returns: see docs/cuda.md. */
 #ifndef HALOPS_HALOPS_H
 #define HALOPS_HALOPS_H
 
@@ -46,7 +49,8 @@ halops_status halops_space_to_depth(halops_context* context, const halops_tensor
  *
  * A plan holds what a call works out before it touches a pixel: validation, tap tables and the choice of
  * kernel. It fits any tensors with the types, devices, shapes and strides that it was made for. Making one
- * reads no tensor's data, except a mask's, which becomes part of the plan. */
+ * reads no tensor's data, except that of a mask on the CPU, which becomes part of the plan. On a device it
+ * belongs to the CUDA context that it was made in, and destroying it waits for that context's work. */
 typedef struct halops_plan halops_plan;
 
 halops_status halops_resize_plan(halops_context* context, const halops_tensor* x,
@@ -82,6 +86,10 @@ halops_status halops_plan_run(halops_context* context, const halops_plan* plan, 
                               int32_t input_count, const halops_tensor* output);
 void halops_plan_destroy(halops_plan* plan);
 
+/* Frees the code and tables that are kept in the CUDA context that a call on this device would use. Call it
+ * before that context is destroyed or reset, once its plans are destroyed and no other call uses it. */
+halops_status halops_release_device(halops_context* context, halops_device device);
+
 /* ---- Kernels and targets ---- */
 
 typedef struct halops_kernel {
@@ -98,12 +106,12 @@ halops_kernel halops_plan_kernel(const halops_plan* plan);
 int32_t halops_kernel_count(void);
 halops_kernel halops_kernel_at(int32_t index);
 
-/* "auto", "x86-64", "avx2", "avx512", "neon" or "cuda"; "unknown" for a value that is no target. */
+/* "auto", "x86-64", "avx2", "avx512", "neon", "cuda" or "opencl"; "unknown" for a value that is no target. */
 const char* halops_target_name(halops_target target);
 bool halops_target_is_built(halops_target target);
-/* Built, and supported by this CPU and OS. */
+/* Built, and supported by this CPU and OS. For CUDA, this starts the driver to find out. */
 bool halops_target_is_available(halops_target target);
-/* What HALOPS_TARGET_AUTO stands for here. */
+/* What HALOPS_TARGET_AUTO stands for here, for tensors on the CPU. */
 halops_target halops_default_target(void);
 /* What 0 threads stands for: the HL_NUM_THREADS variable, or the CPUs that this process may use. */
 int32_t halops_default_threads(void);

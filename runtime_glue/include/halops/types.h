@@ -19,7 +19,8 @@ enum {
   HALOPS_INVALID_ARGUMENT, /* The call has no meaning, or is past a limit. */
   HALOPS_UNSUPPORTED,      /* This build or this machine cannot run the call. */
   HALOPS_OUT_OF_MEMORY,
-  HALOPS_INTERNAL_ERROR
+  HALOPS_INTERNAL_ERROR,
+  HALOPS_DEVICE_ERROR /* The driver failed, perhaps over earlier work of the caller's. */
 };
 
 typedef int32_t halops_dtype;
@@ -48,7 +49,8 @@ enum {
   HALOPS_TARGET_AVX2,
   HALOPS_TARGET_AVX512,
   HALOPS_TARGET_NEON,
-  HALOPS_TARGET_CUDA,
+  HALOPS_TARGET_CUDA,   /* Taken for tensors on a CUDA device, and for no others. */
+  HALOPS_TARGET_OPENCL, /* Only in the build that tests the GPU schedules. */
   HALOPS_TARGET_COUNT
 };
 
@@ -66,8 +68,8 @@ typedef struct halops_shape {
   int64_t extents[HALOPS_MAX_RANK];
 } halops_shape;
 
-/* A view of memory that the caller owns. No alignment or slack is needed, and no byte outside the
- * elements is touched. Inputs are never written. */
+/* A view of memory that the caller owns. No slack is needed, and no byte outside the elements is touched.
+ * Inputs are never written. On a device, `data` is aligned to an element; on the CPU it need not be. */
 typedef struct halops_tensor {
   void* data; /* The element at index 0 of every axis. May be null if the tensor is empty. */
   halops_dtype dtype;
@@ -92,7 +94,7 @@ typedef struct halops_context {
   halops_target target;             /* Read when a plan is made. */
   int32_t threads;                  /* At most this many, the caller's included; 0 for the default. */
   halops_allocator scratch;
-  void* stream; /* For tensors on a device; unused on the CPU. */
+  void* stream; /* A CUstream or cudaStream_t, for tensors on a device. Null is the default stream. */
 } halops_context;
 
 #endif

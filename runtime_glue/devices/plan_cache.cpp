@@ -1,0 +1,48 @@
+#include "devices/plan_cache.h"
+
+#include "execution/plan.h"
+
+namespace halops::glue {
+
+size_t PlanCache::Entry::bytes() const {
+  size_t total = key.size();
+  for (const Step& step : plan->steps) total += step.device_bytes();
+  return total;
+}
+
+PlanCache::Plan PlanCache::find(const std::string& key) {
+  const std::lock_guard lock(mutex_);
+  const auto found = index_.find(key);
+  if (found == index_.end()) return nullptr;
+  entries_.splice(entries_.begin(), entries_, found->second);
+  return entries_.front().plan;
+}
+
+void PlanCache::add(std::string key, Plan plan) {
+  // Freeing a plan's tables waits for the device, so whatever is left in here goes after the lock.
+  std::list<Entry> outside = {{std::move(key), std::move(plan)}};
+  const std::lock_guard lock(mutex_);
+  if (!index_.emplace(outside.front().key, outside.begin()).second) return;
+  entries_.splice(entries_.begin(), outside);
+  bytes_ += entries_.front().bytes();
+  while (entries_.size() > kMostPlans || (bytes_ > kMostBytes && entries_.size() > 1)) {
+    bytes_ -= entries_.back().bytes();
+    index_.erase(entries_.back().key);
+    outside.splice(outside.end(), entries_, std::prev(entries_.end()));
+  }
+}
+
+void PlanCache::pin(const Plan& plan) {
+  const std::lock_guard lock(mutex_);
+  pinned_.insert(plan);
+}
+
+void PlanCache::clear() {
+  const std::lock_guard lock(mutex_);
+  index_.clear();
+  entries_.clear();
+  pinned_.clear();
+  bytes_ = 0;
+}
+
+}  // namespace halops::glue

@@ -1,0 +1,21 @@
+// Morphology on a GPU.
+#ifndef HALOPS_SCHEDULES_CUDA_MORPHOLOGY_H
+#define HALOPS_SCHEDULES_CUDA_MORPHOLOGY_H
+
+#include "algorithms/morphology.h"
+
+namespace halops::schedules::cuda {
+
+// Each thread reads its own windows from the image.
+void dilate_windows(Halide::Func output);
+
+// Over flat rows. A block stages its tile's padded input in shared memory.
+void dilate_tiles(Halide::Func padded, algorithms::RunningMaximum maximum, Halide::Func output);
+
+// The same with every level of a mask's chain.
+void dilate_flat(Halide::Func first_level, const algorithms::FlatDilation& stages,
+                 const Halide::Func& output);
+
+}  // namespace halops::schedules::cuda
+
+#endif

@@ -1,0 +1,47 @@
+#include "schedules/cuda/sample.h"
+
+#include "halops/options.h"
+#include "schedules/cuda/threads.h"
+
+namespace halops::schedules::cuda {
+
+using namespace Halide;
+using namespace algorithms;
+
+namespace {
+
+// Eight float32 are the 32 bytes that memory moves at a time.
+constexpr int kChannelGroup = 8;
+
+// Neighbouring threads take neighbouring pixels, each with a group of channels.
+void locate_in_threads(SampleStages& stages) {
+  run_on_threads(stages.output, {x, y, z, co, n}, {ci});
+  stages.positions.compute_at(stages.output, thread);
+  stages.footprint.compute_at(stages.output, thread);
+}
+
+}  // namespace
+
+void sample(SampleStages stages) {
+  stages.output.split(c, co, ci, kChannelGroup, TailStrategy::GuardWithIf);
+  locate_in_threads(stages);
+}
+
+void sample_tuned(SampleStages stages, const Expr& is_affine, const Expr& padding_mode) {
+  Func output = stages.output;
+  output.split(c, co, ci, kChannelGroup, TailStrategy::GuardWithIf);
+  // In wide pixels, neighbouring threads take neighbouring channels.
+  const Expr has_wide_pixels =
+      output.output_buffer().dim(0).stride() == 1 && extent_of(output, c) >= kChannelGroup;
+  run_on_threads(output.specialize(has_wide_pixels), {ci, x, y, z, n}, {co});
+  locate_in_threads(stages);
+  stages.positions.specialize(is_affine);
+  stages.footprint.specialize(padding_mode == int{HALOPS_PADDING_REFLECTION});
+}
+
+void affine_grid(Func output) {
+  output.split(y, y, turn, kTurns, TailStrategy::GuardWithIf).unroll(turn);
+  run_on_threads(output, {x, y, z, n}, {turn, c});
+}
+
+}  // namespace halops::schedules::cuda
