@@ -87,7 +87,7 @@ struct Dilate : KernelGenerator<Dilate> {
         select(mask(place(0), place(1), n) == 0, skipped(), widened(sum_type(), typed(weight)));
     const WindowTaps window = window_taps(taps, 0, taps.dim(1).extent(), {reach[0], reach[1]});
     const Type type = meaning(output.type());
-    const Expr lowest = type.is_float() ? cast(sum_type(), Expr(lowest_finite(type)))
+    const Expr lowest = type.is_float() ? real_constant(sum_type(), lowest_finite(type))
                                         : (sum_type().is_float() ? Expr(-0x1p40) : skipped());
     // Planes deal each row out to as many as the stride, so that neighbouring outputs read neighbouring
     // elements. Their taps count in those rows.
@@ -111,8 +111,8 @@ struct Dilate : KernelGenerator<Dilate> {
       output.dim(0).set_extent(1).dim(1).set_stride(1);
     }
     if (on_gpu()) {
-      return form == kRows ? schedules::cuda::dilate_tiles(padded, maximum, output)
-                           : schedules::cuda::dilate_windows(output);
+      return form == kRows ? schedules::cuda::dilate_tiles(padded, maximum, output, {reach[0], reach[1]})
+                           : schedules::cuda::dilate_windows(maximum, output);
     }
     switch (form) {
       case kGeneral: return schedules::run_rows_in_parallel(output);

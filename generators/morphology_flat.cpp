@@ -88,6 +88,14 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
     return {rows, vectors, chunk.y};
   }
 
+  // How far a tap of each level can be shifted.
+  std::vector<std::array<Expr, 2>> level_reaches() {
+    std::vector<std::array<Expr, 2>> rooms = {{reach[0], reach[1]}};
+    for (int i = 0; i < 2 * kLinks; i += 2)
+      rooms.push_back({rooms.back()[0] - link_reaches[i], rooms.back()[1] - link_reaches[i + 1]});
+    return rooms;
+  }
+
   FlatDilation chain(const Func& rows) {
     has_dense_rows(taps);
     taps.dim(1).set_stride(2);
@@ -95,16 +103,15 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
       const Expr start = std::accumulate(tap_counts.begin(), tap_counts.begin() + i, Expr(0));
       return window_taps(taps, start, tap_counts[i], {most_x, scans ? 0 : most_y});
     };
-    std::array<Expr, 2> room = {reach[0], reach[1]};  // How far a tap of this level can be shifted.
-    std::vector<WindowTaps> levels = {list(0, room[0], room[1])};
+    const auto rooms = level_reaches();
+    std::vector<WindowTaps> levels = {list(0, rooms[0][0], rooms[0][1])};
     std::vector<WindowTaps> links;
-    for (int i = 0; i < 2 * kLinks; i += 2) {
-      links.push_back(list(i + 1, link_reaches[i], link_reaches[i + 1]));
-      room = {room[0] - link_reaches[i], room[1] - link_reaches[i + 1]};
-      levels.push_back(list(i + 2, room[0], room[1]));
+    for (int i = 0; i < kLinks; ++i) {
+      links.push_back(list(2 * i + 1, link_reaches[2 * i], link_reaches[2 * i + 1]));
+      levels.push_back(list(2 * i + 2, rooms[i + 1][0], rooms[i + 1][1]));
     }
     const Func padded = lambda(x, y, n, rows(x - before[0], y - before[1], n));
-    FlatDilation stages = dilate_flat(padded, links, levels, depth, scans ? 1 : Expr(stride_y));
+    FlatDilation stages = dilate_flat(padded, links, levels, depth, scans || on_gpu() ? 1 : Expr(stride_y));
     output(x, y, n) = flipped(stages.window.best(x, y, n));
     has_dense_rows(output);
     return stages;
@@ -120,7 +127,7 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
       const Expr is_outside = x < 0 || x >= width() || run.first() > run.last();
       Func rows("rows");
       rows(x, y, n) = select(is_outside, outside, dilate_rows(image, run).best(0, x, y, n));
-      schedules::cuda::dilate_flat(rows, chain(rows), output);
+      schedules::cuda::dilate_flat(rows, chain(rows), output, level_reaches());
     } else if (scans) {
       const Expr strip_rows = schedules::x86::rows_to_scan(run_rows);
       const RowScans maxima = scan_rows(chunks(), run, -before[1], strip_rows);

@@ -120,13 +120,13 @@ struct Pad : KernelGenerator<Pad> {
 
   Input<Buffer<>> input{"input"};
   Input<Buffer<void, 1>> value{"value"};
-  Input<Buffer<int32_t, 1>> before{"before"};
+  Input<int32_t[HALOPS_MAX_RANK]> before{"before"};
   Input<int32_t> mode{"mode"};
   Output<Buffer<>> output{"output"};
 
   void generate() {
     std::vector<PadAxis> axes(input.dimensions() - 1);
-    for (int i = 0; i + 1 < input.dimensions(); ++i) axes[i] = {before(i), input.dim(i).extent()};
+    for (int i = 0; i + 1 < input.dimensions(); ++i) axes[i] = {before[i], input.dim(i).extent()};
     output = pad(input, axes, {mode, first_element(value), narrow});
     has_any_strides(input);
     has_any_strides(value);

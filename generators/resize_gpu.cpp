@@ -78,7 +78,7 @@ struct ResizeStrips : KernelGenerator<ResizeStrips> {
         weigh(lambda(x, y, n, k, second.load(between(x, place, y / kTileRows, n))), y, rows, second.start);
     output = converted(down.sum, second.finish);
     has_dense_rows(output);
-    schedules::cuda::resize_strips(across, between, output);
+    schedules::cuda::resize_strips(across, between, output, strip_rows);
   }
 };
 

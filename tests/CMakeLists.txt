@@ -45,7 +45,7 @@ endfunction()
 
 add_executable(operators_test)
 target_link_libraries(operators_test PRIVATE halops_operator_tests halops_test_support halops::halops)
-foreach(target IN ITEMS x86_64 avx2 avx512)
+foreach(target IN LISTS HALOPS_ISAS)
   add_target_test(operators_${target} operators_test ${target})
 endforeach()
 
@@ -60,6 +60,10 @@ target_link_libraries(api_test PRIVATE halops_test_cases halops::halops)
 set_target_properties(api_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 set_source_files_properties(c99_caller.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 add_test(NAME api COMMAND api_test)
+
+if(cuda IN_LIST HALOPS_ISAS)
+  add_subdirectory(cuda)
+endif()
 
 # This links no kernel, which is half of what it tests.
 add_executable(shapes_test shapes_test.cpp)

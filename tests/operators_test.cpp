@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <map>
 #include <string>
 #include <vector>
@@ -20,6 +21,12 @@ constexpr std::array<Draw, 10> kFamilies{
     draw_filtered_resize, draw_nearest_resize,      draw_grid_sample,     draw_affine_grid,
     draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
     draw_depth_to_space,  draw_space_to_depth};
+
+// HALOPS_TEST_EFFORT is the percentage of the random calls to make, for emulators.
+int with_effort(int calls) {
+  const char* effort = std::getenv("HALOPS_TEST_EFFORT");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return effort == nullptr ? calls : std::max((calls * std::stoi(effort) + 99) / 100, 1);
+}
 
 // The calls that a kernel has yet to run.
 struct Debt {
@@ -69,8 +76,8 @@ class OnTarget : public testing::TestWithParam<halops_target> {
   }
 
   void check_random_calls(Draw draw, int small_calls, int large_calls) {
-    for (int k = 0; k < small_calls; ++k) check(draw_trial(draw, Size::kSmall));
-    for (int k = 0; k < large_calls; ++k) check(draw_trial(draw, Size::kLarge));
+    for (int k = 0; k < with_effort(small_calls); ++k) check(draw_trial(draw, Size::kSmall));
+    for (int k = 0; k < with_effort(large_calls); ++k) check(draw_trial(draw, Size::kLarge));
   }
 
   // Plans random calls and runs those whose kernel is still owed some, so that rare kernels get their share.
@@ -80,7 +87,7 @@ class OnTarget : public testing::TestWithParam<halops_target> {
     for (int32_t index = 0; index < halops_kernel_count(); ++index) {
       const halops_kernel kernel = halops_kernel_at(index);
       if (kernel.target == GetParam())
-        debts[kernel.name] = {kernel.tuned ? calls_if_tuned : calls_if_general};
+        debts[kernel.name] = {with_effort(kernel.tuned ? calls_if_tuned : calls_if_general)};
     }
     ASSERT_FALSE(debts.empty());
     for (int round = 0; round < kMostRounds && !debts.empty(); ++round) {
@@ -124,8 +131,10 @@ TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSm
 TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2, 1); }
 
 TEST_P(OnTarget, OffsetsMayPass32Bits) {
+  if (GetParam() == HALOPS_TARGET_CUDA) GTEST_SKIP() << "a copy on the device would need the gaps too";
   for (const Draw draw : kFamilies) {
-    for (int k = 0; k < 30; ++k) check(trial_of(draw(random(), Size::kSmall), Arrangement::kFarApart));
+    for (int k = 0; k < with_effort(30); ++k)
+      check(trial_of(draw(random(), Size::kSmall), Arrangement::kFarApart));
   }
 }
 
@@ -151,6 +160,7 @@ TEST_P(OnTarget, OpenCvAveragesOnlyThePartOfACellThatIsInside) {
 
 // These would run for minutes if their cost grew faster than the job.
 TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
+  if (GetParam() >= HALOPS_TARGET_CUDA) GTEST_SKIP() << "these kernels are the CPU's";
   const auto kernel_of = [&](const char* operation, std::vector<Input> inputs) {
     return std::string(
         trial_of({Operation::parse(operation), std::move(inputs)}, Arrangement::kDense).kernel().name);
@@ -200,6 +210,21 @@ TEST_P(OnTarget, NearestSamplingRoundsHalvesToEven) {
       check_dense(operation, {{dtype, {1, 2, 32, 64}, fill_bits}, grid});
       check_dense(operation + " align_corners=true", {{dtype, {1, 2, 33, 65}, fill_bits}, grid});
     }
+  }
+}
+
+// A GPU launches at most 65,535 blocks along y and z.
+TEST_P(OnTarget, AnyAxisMayBeLong) {
+  constexpr int64_t kLong = 70'000;
+  for (const Extents& shape :
+       {Extents{kLong, 1, 2, 2}, Extents{1, kLong, 2, 2}, Extents{1, 1, 2 * kLong, 2}}) {
+    const Input x{HALOPS_FLOAT32, shape, fill_noise};
+    check_dense("resize scales=1.5,1.5", {x});
+    check_dense("affine_sample sizes=2," + std::to_string(shape[2]),
+                {x, {HALOPS_FLOAT32, {1, 2, 3}, uniform(-1, 1)}});
+    check_dense("dilation2d padding=SAME", {x, {HALOPS_FLOAT32, {2, 2, shape[1]}, fill_noise}});
+    check_dense("pad pads=0,0,1,0,0,0,0,1 mode=reflect", {x});
+    check_dense("space_to_depth block_size=2", {x});
   }
 }
 

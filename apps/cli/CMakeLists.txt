@@ -20,6 +20,7 @@ add_library(halops_cli_core STATIC
   inputs/stand_ins.cpp
   inputs/synthetic.cpp
   operators.cpp
+  placement.cpp
   size_limits.cpp
   text.cpp)
 target_include_directories(halops_cli_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -39,12 +39,12 @@ class CApiCall final : public Call {
     return input;
   }
 
-  Plan plan(Context context, const std::vector<Tensor>& inputs, const View& output) const override {
+  Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const override {
     return with_inputs<decltype(MakePlan), const Options*, const View*, halops_plan**>(
         inputs, [&](auto... tensors) { return Plan(context, MakePlan, tensors..., &options_, &output); });
   }
 
-  void run(Context context, const std::vector<Tensor>& inputs, const View& output) const override {
+  void run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const override {
     with_inputs<decltype(OneShot), const Options*, const View*>(
         inputs, [&](auto... tensors) { context.call(OneShot, tensors..., &options_, &output); });
   }

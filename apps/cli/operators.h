@@ -21,9 +21,9 @@ class Call {
 
   virtual Shape output_shape(const std::vector<Shape>& inputs) const = 0;
   virtual halops_dtype output_dtype(halops_dtype input) const = 0;
-  virtual Plan plan(Context context, const std::vector<Tensor>& inputs, const View& output) const = 0;
+  virtual Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;
   // The public one-shot function.
-  virtual void run(Context context, const std::vector<Tensor>& inputs, const View& output) const = 0;
+  virtual void run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;
 };
 
 struct Example {

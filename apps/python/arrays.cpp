@@ -1,8 +1,11 @@
 #include "arrays.h"
 
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <vector>
 
 #include "errors.h"
 
@@ -42,6 +45,7 @@ struct Torch {
   nb::handle from_capsule;
   nb::handle increment_version;
   nb::handle unpack_dual;
+  nb::handle module;
 };
 
 // Null for an object that is no torch tensor. It never imports torch.
@@ -53,9 +57,12 @@ const Torch* torch_of(nb::handle object) {
     const auto find = [](const char* module, const char* name) {
       return nb::getattr(nb::module_::import_(module), name).release();
     };
-    torch = {find("torch", "Tensor"), find("torch.utils.dlpack", "to_dlpack"),
-             find("torch.utils.dlpack", "from_dlpack"), find("torch.autograd.graph", "increment_version"),
-             find("torch.autograd.forward_ad", "unpack_dual")};
+    torch = {find("torch", "Tensor"),
+             find("torch.utils.dlpack", "to_dlpack"),
+             find("torch.utils.dlpack", "from_dlpack"),
+             find("torch.autograd.graph", "increment_version"),
+             find("torch.autograd.forward_ad", "unpack_dual"),
+             nb::module_::import_("torch").release()};
   }
   return nb::isinstance(object, torch.tensor_type) ? &torch : nullptr;
 }
@@ -71,8 +78,10 @@ const Torch* torch_of(nb::handle object) {
 nb::object exporter_of(const char* name, nb::handle array) {
   if (const Torch* torch = torch_of(array)) {
     refuse_gradient(name, array);
-    if (!nb::bool_(array.attr("is_cpu")) || nb::bool_(array.attr("is_neg")())) {
-      throw_python(PyExc_ValueError, "%s is not plain CPU memory; pass %s.cpu().resolve_neg()", name, name);
+    const bool is_in_reach = nb::bool_(array.attr("is_cpu")) || nb::bool_(array.attr("is_cuda"));
+    if (!is_in_reach || nb::bool_(array.attr("is_neg")())) {
+      throw_python(PyExc_ValueError, "%s is not plain CPU or CUDA memory; pass %s.cpu().resolve_neg()", name,
+                   name);
     }
     try {
       return torch->to_capsule(array);
@@ -86,9 +95,12 @@ nb::object exporter_of(const char* name, nb::handle array) {
 }
 
 Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& memory) {
-  if (memory.device_type() != nb::device::cpu::value &&
+  // Only torch says which stream to work on.
+  const bool is_on_gpu = memory.device_type() == nb::device::cuda::value && torch_of(array) != nullptr;
+  if (!is_on_gpu && memory.device_type() != nb::device::cpu::value &&
       memory.device_type() != nb::device::cuda_host::value) {
-    throw_python(PyExc_ValueError, "%s is on DLPack device type %d, expected the CPU", name,
+    throw_python(PyExc_ValueError,
+                 "%s is on DLPack device type %d, expected the CPU or a CUDA tensor of torch's", name,
                  memory.device_type());
   }
   if (memory.ndim() > HALOPS_MAX_RANK) {
@@ -97,6 +109,7 @@ Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& 
   }
   halops_tensor tensor{};
   tensor.data = const_cast<void*>(memory.data());
+  if (is_on_gpu) tensor.device = {HALOPS_DEVICE_CUDA, memory.device_id()};
   tensor.dtype = library_dtype(memory.dtype());
   if (tensor.dtype == HALOPS_DTYPE_UNSET) refuse_dtype(name, array);
   tensor.shape.rank = static_cast<int32_t>(memory.ndim());
@@ -108,6 +121,10 @@ Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& 
 }  // namespace
 
 bool is_array(nb::handle object) { return nb::hasattr(object.type(), "__dlpack__"); }
+
+bool is_cuda_tensor(nb::handle object) {
+  return torch_of(object) != nullptr && nb::bool_(object.attr("is_cuda"));
+}
 
 void refuse_gradient(const char* name, nb::handle object) {
   const Torch* torch = torch_of(object);
@@ -133,11 +150,25 @@ Borrowed borrow_output(const char* name, nb::handle array) {
   return view_of(name, array, nb::ndarray<nb::ro>(memory));
 }
 
+void* stream_for(const View& tensor, nb::handle array) {
+  if (tensor.device.type == HALOPS_DEVICE_CPU) return nullptr;
+  const nb::object stream = torch_of(array)->module.attr("cuda").attr("current_stream")(tensor.device.index);
+  return PyLong_AsVoidPtr(nb::object(stream.attr("cuda_stream")).ptr());
+}
+
+nb::object new_like_on_device(const View& layout, nb::handle model) {
+  const int rank = layout.shape.rank;
+  return model.attr("new_empty_strided")(
+      std::vector(layout.shape.extents, layout.shape.extents + rank),
+      std::vector(layout.strides, layout.strides + rank),
+      nb::arg("dtype") = torch_of(model)->module.attr(halops_dtype_name(layout.dtype)));
+}
+
 void mark_written(nb::handle array) {
   if (const Torch* torch = torch_of(array)) torch->increment_version(array);
 }
 
-void match_memory_order(Tensor& tensor, const View& model) {
+void match_memory_order(View& tensor, const View& model) {
   const int rank = model.shape.rank;
   // An axis of one element, or a broadcast one, shows no order, and goes outside all later ones.
   std::array<int64_t, HALOPS_MAX_RANK> steps{};

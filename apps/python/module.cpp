@@ -3,6 +3,7 @@
 #include <nanobind/typing.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -21,13 +22,13 @@ struct Operand {
   const char* converter;  // In _convert.py.
   bool (*fits)(const View& given, halops_dtype image_dtype);
 
-  Borrowed borrow(nb::handle given, halops_dtype image_dtype) const {
+  Borrowed borrow(nb::handle given, nb::handle image, halops_dtype image_dtype) const {
     if (is_array(given)) {
       Borrowed borrowed = borrow_input(name, given);
       if (fits(borrowed, image_dtype)) return borrowed;
     }
     const nb::object convert = nb::module_::import_("halops._convert").attr(converter);
-    return borrow_input(name, convert(name, given, halops_dtype_name(image_dtype)));
+    return borrow_input(name, convert(name, given, halops_dtype_name(image_dtype), image));
   }
 };
 
@@ -67,8 +68,9 @@ void take_gil_back(PyThreadState* state) {
 }
 
 template <typename Function, typename... Arguments>
-void call_without_gil(Function function, const Arguments&... arguments) {
+void call_without_gil(void* stream, Function function, const Arguments&... arguments) {
   Context context = current_context();
+  context.stream = stream;
   PyThreadState* state = PyEval_SaveThread();
   const halops_status status = function(&context, &arguments...);
   take_gil_back(state);
@@ -89,14 +91,26 @@ struct Operator {
   static nb::object run(nb::handle model, nb::handle out, const nb::kwargs& keywords, const View& first,
                         const Others&... others) {
     const auto options = parse_options<Options>(keywords);
+    const auto fill = [&](const View& result) {
+      call_without_gil(stream_for(first, model), Run, first, others..., options, result);
+    };
     if (!out.is_none()) {
-      call_without_gil(Run, first, others..., options, borrow_output("out", out));
+      fill(borrow_output("out", out));
       mark_written(out);
       return nb::borrow(out);
     }
-    Tensor result(result_dtype(first, options), query(options, first.shape, others.shape...));
-    if (kTakesImage<Options>) match_memory_order(result, first);
-    call_without_gil(Run, first, others..., options, result);
+    View layout(nullptr, result_dtype(first, options), query(options, first.shape, others.shape...));
+    if (kTakesImage<Options>) match_memory_order(layout, first);
+    if (first.device.type == HALOPS_DEVICE_CUDA) {
+      nb::object result = new_like_on_device(layout, model);
+      layout.data = PyLong_AsVoidPtr(result.attr("data_ptr")().ptr());
+      layout.device = first.device;
+      fill(layout);
+      return result;
+    }
+    Tensor result(layout.dtype, layout.shape);
+    std::copy_n(layout.strides, HALOPS_MAX_RANK, result.strides);
+    fill(result);
     return to_array(result, model);
   }
 };
@@ -135,14 +149,28 @@ void define_query(nb::module_& module, const std::string& name, const std::strin
                   inputs, ") -> tuple[int, ...]", function, nb::arg(names).none()...);
 }
 
+halops_status pad_shape_with_tensor(halops_context* context, const halops_shape* x,
+                                    const halops_shape* /*value*/, const halops_pad_options* options,
+                                    halops_shape* y) {
+  return halops_pad_shape(context, x, options, y);
+}
+
 // An operator of one input, and its query.
 template <typename Options, auto Query, auto Run>
 void define_operator(nb::module_& module, const char* name, const char* summary) {
   using Op = Operator<Options, Query, Run>;
   constexpr const char* kInput = kTakesImage<Options> ? "x" : kTheta.name;
   const auto run = [](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+    if constexpr (std::is_same_v<Options, halops_pad_options>) {
+      // Reading it as a number would wait for the device.
+      if (keywords.contains("value") && is_cuda_tensor(keywords["value"])) {
+        const nb::object value = keywords.attr("pop")("value");
+        return Operator<Options, pad_shape_with_tensor, halops_pad>::run(
+            x, out, keywords, borrow_input(kInput, x), borrow_input("value", value));
+      }
+    }
     return Op::run(x, out, keywords,
-                   kTakesImage<Options> ? borrow_input(kInput, x) : kTheta.borrow(x, HALOPS_FLOAT32));
+                   kTakesImage<Options> ? borrow_input(kInput, x) : kTheta.borrow(x, x, HALOPS_FLOAT32));
   };
   const auto query = [](nb::handle x, const nb::kwargs& keywords) {
     return to_tuple(Op::query(parse_options<Options>(keywords), parse_shape(kInput, x)));
@@ -157,7 +185,7 @@ void define_operator(nb::module_& module, const char* name, const Operand& secon
   using Op = Operator<Options, Query, Run>;
   const auto run = [second](nb::handle x, nb::handle other, nb::handle out, const nb::kwargs& keywords) {
     const Borrowed image = borrow_input("x", x);
-    return Op::run(x, out, keywords, image, second.borrow(other, image.dtype));
+    return Op::run(x, out, keywords, image, second.borrow(other, x, image.dtype));
   };
   const auto query = [second](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
     return to_tuple(
@@ -185,7 +213,8 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const Error& error) {
     PyObject* exception = PyExc_ValueError;
     if (error.status() == HALOPS_OUT_OF_MEMORY) exception = PyExc_MemoryError;
-    if (error.status() == HALOPS_INTERNAL_ERROR) exception = PyExc_RuntimeError;
+    if (error.status() == HALOPS_INTERNAL_ERROR || error.status() == HALOPS_DEVICE_ERROR)
+      exception = PyExc_RuntimeError;
     PyErr_SetString(exception, error.what());
   }
 }

@@ -12,7 +12,9 @@ halops_target target = HALOPS_TARGET_AUTO;
 Choices available_targets() {
   Choices targets;
   for (halops_target each = HALOPS_TARGET_AUTO + 1; each < HALOPS_TARGET_COUNT; ++each) {
-    if (halops_target_is_available(each)) targets.push_back({halops_target_name(each), each});
+    // CUDA goes by where the tensors are, and asking would start its driver.
+    if (each != HALOPS_TARGET_CUDA && halops_target_is_available(each))
+      targets.push_back({halops_target_name(each), each});
   }
   return targets;
 }

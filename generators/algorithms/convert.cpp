@@ -1,5 +1,7 @@
 #include "algorithms/convert.h"
 
+#include <cmath>
+
 namespace halops::algorithms {
 
 using namespace Halide;
@@ -47,6 +49,11 @@ Expr to_half(Type type, const Expr& value) {
 
 Expr magnitude_bits(const Expr& value) { return reinterpret<int32_t>(value) & INT32_MAX; }
 
+Expr real_constant(Type type, double value) {
+  if (type != Float(64) || double{static_cast<float>(value)} == value) return cast(type, Expr(value));
+  return reinterpret(type, Expr(Internal::reinterpret_bits<uint64_t>(value)));
+}
+
 Expr widened(Type type, const Expr& value) {
   return cast(type, is_half(value.type()) ? from_half(value) : value);
 }
@@ -54,7 +61,9 @@ Expr widened(Type type, const Expr& value) {
 Expr narrowed(Type type, const Expr& value) {
   if (is_half(type)) return to_half(type, cast<float>(value));
   if (type.is_float()) return cast(type, value);
-  return cast(type, round(clamp(value, cast(value.type(), type.min()), cast(value.type(), type.max()))));
+  const double highest = std::ldexp(1.0, type.bits() - static_cast<int>(type.is_int())) - 1;
+  return cast(type,
+              round(clamp(value, cast(value.type(), type.min()), real_constant(value.type(), highest))));
 }
 
 // Adding 1.5 * 2^23 leaves no room for a fraction, so the sum's low bits are the rounded value.

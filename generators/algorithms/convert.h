@@ -10,6 +10,9 @@ namespace halops::algorithms {
 Halide::Expr magnitude_bits(const Halide::Expr& value);
 constexpr int32_t kInfinityBits = 0x7F800000;
 
+// Keeps every bit even in the source code that Halide writes for some GPUs, where a literal is a float32.
+Halide::Expr real_constant(Halide::Type type, double value);
+
 Halide::Expr widened(Halide::Type type, const Halide::Expr& value);
 
 // Rounds to nearest even. Integers saturate. A half type comes back as its bits, in a uint16.

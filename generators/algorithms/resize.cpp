@@ -133,7 +133,7 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
   const Expr is_colour = arithmetic.alpha && c < channels - 1;
   const Expr alpha_channel = select(arithmetic.alpha, channels - 1, c);
 
-  GeneralResize stages{Func("colours"), {}, Func("resized")};
+  GeneralResize stages{Func("colours"), {}, {}, Func("resized")};
   const auto load = [&](const Expr& channel) { return widened(Float(64), image(channel, x, y, z, n)); };
   stages.colours(c, x, y, z, n) =
       select(is_colour, premultiplied(load(c), load(alpha_channel), type, whole_colours), load(c));
@@ -152,8 +152,11 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
   };
   const auto by_windows = [&](Func filtered) {
     for (size_t i = axes.size(); i-- > 0;) filtered = windows(filtered, axes[i], taps[i]);
-    for (size_t i = 0; i < axes.size(); ++i)
-      filtered = converted(weigh(filtered, axes[i], taps[i]).sum, between_passes);
+    Func& sum = stages.last_sums.emplace_back();
+    for (size_t i = 0; i < axes.size(); ++i) {
+      sum = weigh(filtered, axes[i], taps[i]).sum;
+      filtered = converted(sum, between_passes);
+    }
     return filtered;
   };
   const Func filtered = arithmetic.by_windows ? by_windows(stages.colours) : by_passes(stages.colours);

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <functional>
+#include <vector>
 
 #include "algorithms/vars.h"
 
@@ -67,7 +68,8 @@ struct ResizeArithmetic {
 
 struct GeneralResize {
   Halide::Func colours;                  // The input in float64.
-  std::array<Halide::Func, 3> filtered;  // After each pass. Undefined by windows.
+  std::array<Halide::Func, 3> filtered;  // By passes: after each.
+  std::vector<Halide::Func> last_sums;   // By windows: of the colours, and of alpha.
   Halide::Func output;
 };
 

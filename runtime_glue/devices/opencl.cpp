@@ -21,6 +21,10 @@ class OpenClDevice final : public Device {
   OpenClDevice() {
     if (!device_is_available())
       fail(HALOPS_UNSUPPORTED, "this machine has no OpenCL platform, expected PoCL");
+    int major = 0;
+    int minor = 0;
+    halide_opencl_device_interface()->compute_capability(nullptr, &major,
+                                                         &minor);  // Makes Halide load OpenCL.
     halide_acquire_cl_context(nullptr, &context_, &queue_, /*create=*/true);
     halide_release_cl_context(nullptr);
   }

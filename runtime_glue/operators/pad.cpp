@@ -196,13 +196,13 @@ class PadPlanner {
   }
 
   Step by_elements(const Kernel& kernel, const std::vector<PadAxis>& own, const Axes& outer) const {
-    std::vector<int32_t> before;
+    Step step = start(kernel, own, outer);
+    for (size_t i = 0; i < HALOPS_MAX_RANK; ++i)
+      step.scalar(static_cast<int32_t>(i < own.size() ? own[i].before : 0));
     std::vector<Dim> output;
-    for (const PadAxis& axis : own) {
-      before.push_back(static_cast<int32_t>(axis.before));
-      output.push_back(axis.padded().of(kOutput));
-    }
-    return start(kernel, own, outer).table(before).scalar(mode_).view(kOutput, type_, output).cost(8);
+    output.reserve(own.size());
+    for (const PadAxis& axis : own) output.push_back(axis.padded().of(kOutput));
+    return step.scalar(mode_).view(kOutput, type_, output).cost(8);
   }
 
   Step by_elements() const {

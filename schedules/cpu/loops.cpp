@@ -20,12 +20,6 @@ Expr even_tile(const Expr& extent, const Expr& wanted, int lanes) {
   return max(min(vectors * lanes, extent), lanes);
 }
 
-void fuse_into_task(Stage stage, const std::vector<Var>& loops) {
-  // Outermost first: bounds inference loses track of a division by a product of extents.
-  stage.rename(loops.back(), task);
-  for (auto loop = loops.rbegin() + 1; loop != loops.rend(); ++loop) stage.fuse(*loop, task, task);
-}
-
 void run_as_tasks(Func stage, const std::vector<Var>& loops) {
   fuse_into_task(stage, loops);
   stage.parallel(task).never_partition({task});

@@ -23,7 +23,12 @@ Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);
 Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, int lanes = 1);
 
 // Fuses neighbouring loops, innermost first, into `task`.
-void fuse_into_task(Halide::Stage stage, const std::vector<Halide::Var>& loops);
+template <typename FuncOrStage>
+void fuse_into_task(FuncOrStage stage, const std::vector<Halide::Var>& loops) {
+  // Outermost first: bounds inference loses track of a division by a product of extents.
+  stage.rename(loops.back(), task);
+  for (auto loop = loops.rbegin() + 1; loop != loops.rend(); ++loop) stage.fuse(*loop, task, task);
+}
 
 // The same, and runs it on threads.
 void run_as_tasks(Halide::Func stage, const std::vector<Halide::Var>& loops);

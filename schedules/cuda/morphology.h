@@ -6,15 +6,19 @@
 
 namespace halops::schedules::cuda {
 
+// The largest offsets of the taps into a stage, along x and y.
+using Reach = std::array<Halide::Expr, 2>;
+
 // Each thread reads its own windows from the image.
-void dilate_windows(Halide::Func output);
+void dilate_windows(const algorithms::RunningMaximum& maximum, const Halide::Func& output);
 
 // Over flat rows. A block stages its tile's padded input in shared memory.
-void dilate_tiles(Halide::Func padded, algorithms::RunningMaximum maximum, Halide::Func output);
+void dilate_tiles(Halide::Func padded, algorithms::RunningMaximum maximum, Halide::Func output,
+                  const Reach& reach);
 
 // The same with every level of a mask's chain.
-void dilate_flat(Halide::Func first_level, const algorithms::FlatDilation& stages,
-                 const Halide::Func& output);
+void dilate_flat(const Halide::Func& first_level, const algorithms::FlatDilation& stages,
+                 const Halide::Func& output, const std::vector<Reach>& reaches);
 
 }  // namespace halops::schedules::cuda
 

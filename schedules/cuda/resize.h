@@ -10,7 +10,8 @@ namespace halops::schedules::cuda {
 void resize_windows(algorithms::Pass first, algorithms::Pass second, Halide::Func output);
 
 // For windows that overlap, over flat rows. A block filters its strip along x once, into shared memory.
-void resize_strips(algorithms::Pass across, Halide::Func between, Halide::Func output);
+void resize_strips(algorithms::Pass across, Halide::Func between, Halide::Func output,
+                   const Halide::Expr& strip_rows);
 
 void resize(const algorithms::GeneralResize& stages);
 

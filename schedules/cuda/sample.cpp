@@ -16,8 +16,8 @@ constexpr int kChannelGroup = 8;
 // Neighbouring threads take neighbouring pixels, each with a group of channels.
 void locate_in_threads(SampleStages& stages) {
   run_on_threads(stages.output, {x, y, z, co, n}, {ci});
-  stages.positions.compute_at(stages.output, thread);
-  stages.footprint.compute_at(stages.output, thread);
+  for (const Func& stage : {stages.positions, stages.footprint})
+    keep_in_thread(stage, {stages.output, thread});
 }
 
 }  // namespace

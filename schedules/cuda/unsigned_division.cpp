@@ -22,9 +22,11 @@ class UnsignedDivision : public IRMutator {
   }
 
   template <typename Operation>
-  Expr divide(const Operation* op, Expr (*truncating)(Expr, Expr)) {
+  Expr divide(const Operation* op) {
     if (op->type != Int(32) || is_const(op->b) || !is_natural(op->a)) return IRMutator::visit(op);
-    return cast<int32_t>(truncating(cast<uint32_t>(mutate(op->a)), cast<uint32_t>(mutate(op->b))));
+    // With the maximum, LLVM drops the test for zero.
+    return cast<int32_t>(
+        Operation::make(cast<uint32_t>(mutate(op->a)), max(cast<uint32_t>(mutate(op->b)), 1)));
   }
 
   template <typename AnyLet>
@@ -35,8 +37,8 @@ class UnsignedDivision : public IRMutator {
     return result;
   }
 
-  Expr visit(const Div* op) override { return divide(op, div_round_to_zero); }
-  Expr visit(const Mod* op) override { return divide(op, mod_round_to_zero); }
+  Expr visit(const Div* op) override { return divide(op); }
+  Expr visit(const Mod* op) override { return divide(op); }
   Expr visit(const Let* op) override { return bind(op); }
   Stmt visit(const LetStmt* op) override { return bind(op); }
 

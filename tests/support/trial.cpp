@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "devices/mirror.h"
 #include "halops/halops.hpp"
 #include "support/compare.h"
 #include "support/text.h"
@@ -36,6 +37,11 @@ class Trial::Memory {
       tensors.inputs.push_back(inputs_.back().tensor());
     }
     tensors.output = output_.tensor();
+    if (trial.target_ >= HALOPS_TARGET_CUDA) {
+      for (halops_tensor& input : tensors.inputs) input.device.type = HALOPS_DEVICE_CUDA;
+      tensors.output.device.type = HALOPS_DEVICE_CUDA;
+      if (trial.leaves_mask_on_cpu()) tensors.inputs.back().device.type = HALOPS_DEVICE_CPU;
+    }
     context.target = trial.target_;
     context.threads = threads;
     context.scratch = scratch_.allocator();
@@ -49,6 +55,22 @@ class Trial::Memory {
   Array input(size_t k) const { return inputs_[k].load(); }
   void poison_output() { output_.poison(output_poison_); }
   Array output() const { return output_.load(); }
+
+  // OpenCL's kernels run on the host's memory, and CUDA's on copies.
+  template <typename Run>
+  halops_status run(Run call) {
+    if (context.target != HALOPS_TARGET_CUDA) return call(&context, tensors);
+    Tensors copies = tensors;
+    std::vector<glue::cuda::Mirror> inputs;
+    for (halops_tensor& input : copies.inputs) {
+      if (input.device.type == HALOPS_DEVICE_CUDA) input = inputs.emplace_back(input).tensor();
+    }
+    const glue::cuda::Mirror output(tensors.output);
+    copies.output = output.tensor();
+    const halops_status status = call(&context, copies);
+    output.copy_back();
+    return status;
+  }
 
   // What the run did besides computing the output, which this destroys.
   std::string misconduct(halops_status status) {
@@ -77,7 +99,18 @@ Trial::Trial(Call call, halops_target target, Arrangement arrangement, uint64_t 
   };
   for (const Input& input : call_.inputs) place(input.shape, true);
   place(output_shape_, false);
+  // A GPU needs whole elements aligned, though not the wider words that it likes to move.
+  for (size_t k = 0; k < placements_.size() && target >= HALOPS_TARGET_CUDA; ++k)
+    placements_[k].misalignment *=
+        byte_width(k < call_.inputs.size() ? call_.inputs[k].dtype : call_.output_dtype());
 }
+
+bool Trial::has_mask() const {
+  return call_.inputs.size() > 1 && call_.inputs[1].dtype == HALOPS_BOOL &&
+         call_.operation.op != Operator::kPad;
+}
+
+bool Trial::leaves_mask_on_cpu() const { return has_mask() && seed_ % 3 != 0; }
 
 Array Trial::input_array(size_t k) const {
   const Input& input = call_.inputs[k];
@@ -96,7 +129,7 @@ bool Trial::broadcasts() const {
 halops_kernel Trial::kernel() const {
   Memory memory(*this, Guard::kLow, 1);
   // A mask is the only data that a plan reads.
-  if (call_.inputs.size() > 1 && call_.inputs[1].dtype == HALOPS_BOOL) memory.set_input(1, input_array(1));
+  if (has_mask()) memory.set_input(1, input_array(1));
   const Planned planned = make_plan(&memory.context, call_.operation, memory.tensors);
   return planned.status == HALOPS_OK ? halops_plan_kernel(planned.plan.get()) : halops_kernel{};
 }
@@ -128,7 +161,8 @@ std::string Trial::failure() const {
   const Planned planned = make_plan(&threaded.context, call_.operation, threaded.tensors);
   if (planned.status != HALOPS_OK) return threaded.misconduct(planned.status);
   if (halops_plan_kernel(planned.plan.get()).target > target_) return "the kernel is for a later target";
-  const halops_status threaded_status = planned.run(&threaded.context, threaded.tensors);
+  const halops_status threaded_status = threaded.run(
+      [&](halops_context* context, const Tensors& tensors) { return planned.run(context, tensors); });
   Array result = threaded.output();
   if (std::string wrong = threaded.misconduct(threaded_status); !wrong.empty()) return wrong;
 
@@ -138,7 +172,9 @@ std::string Trial::failure() const {
     if (std::string wrong = describe_bias(result, expected); !wrong.empty()) return wrong;
   }
 
-  const halops_status serial_status = run_once(&serial.context, call_.operation, serial.tensors);
+  const halops_status serial_status = serial.run([&](halops_context* context, const Tensors& tensors) {
+    return run_once(context, call_.operation, tensors);
+  });
   const Array serial_result = serial.output();
   if (std::string wrong = serial.misconduct(serial_status); !wrong.empty()) return "on one thread, " + wrong;
   const std::string wrong = describe_mismatch(serial_result, Moved{std::move(result)});

@@ -30,6 +30,8 @@ class Trial {
   class Memory;
 
   Array input_array(size_t k) const;
+  bool has_mask() const;
+  bool leaves_mask_on_cpu() const;
   bool broadcasts() const;
   std::string query_failure() const;
 

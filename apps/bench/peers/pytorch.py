@@ -14,9 +14,9 @@ Run = Callable[[], torch.Tensor]
 def forms(call: Call, threads: int) -> Forms:
     torch.set_num_threads(threads)
     if call.op == "affine_grid":
-        grid = _affine_grid(call, 1)
+        grid = _affine_grid(call, torch.from_numpy(call.inputs[0]))
         return {"affine_grid": lambda: Entry(grid, lambda result: result.movedim(-1, 1).numpy())}
-    operator = _max_pool if call.is_box_dilation else _OPERATORS.get(call.op)
+    operator = operator_for(call)
     if operator is None:
         return {}
 
@@ -25,6 +25,11 @@ def forms(call: Call, threads: int) -> Forms:
         return Entry(operator(call, x.movedim(-1, 1) if packed else x))
 
     return {"planar": partial(prepare, False), "packed": partial(prepare, True)}
+
+
+def operator_for(call: Call) -> Callable[[Call, torch.Tensor], Run] | None:
+    """It takes the first input, with channels first, and runs on that one's device."""
+    return _max_pool if call.is_box_dilation else _OPERATORS.get(call.op)
 
 
 def _resize(call: Call, x: torch.Tensor) -> Run:
@@ -46,17 +51,17 @@ def _sampler(call: Call, x: torch.Tensor) -> Callable[..., torch.Tensor]:
 
 
 def _grid_sample(call: Call, x: torch.Tensor) -> Run:
-    return partial(_sampler(call, x), torch.from_numpy(call.inputs[1]))
+    return partial(_sampler(call, x), torch.from_numpy(call.inputs[1]).to(x.device))
 
 
-def _affine_grid(call: Call, channels: int) -> Run:
-    theta = torch.from_numpy(call.inputs[-1])
-    shape = [len(theta), channels, *call.attrs["sizes"]]
+def _affine_grid(call: Call, x: torch.Tensor) -> Run:
+    theta = torch.from_numpy(call.inputs[-1]).to(x.device)
+    shape = [len(theta), x.shape[1], *call.attrs["sizes"]]
     return partial(functional.affine_grid, theta, shape, call.align_corners)
 
 
 def _affine_sample(call: Call, x: torch.Tensor) -> Run:
-    sample, grid = _sampler(call, x), _affine_grid(call, x.shape[1])
+    sample, grid = _sampler(call, x), _affine_grid(call, x)
     return lambda: sample(grid())
 
 
@@ -77,6 +82,7 @@ def _pad(call: Call, x: torch.Tensor) -> Run:
 _OPERATORS: dict[str, Callable[[Call, torch.Tensor], Run]] = {
     "resize": _resize,
     "grid_sample": _grid_sample,
+    "affine_grid": _affine_grid,
     "affine_sample": _affine_sample,
     "pad": _pad,
     "depth_to_space": lambda call, x: partial(torch.pixel_shuffle, x, call.attrs["block_size"]),

@@ -7,6 +7,7 @@
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
 #include "inputs/synthetic.h"
+#include "placement.h"
 #include "refusal.h"
 #include "size_limits.h"
 #include "text.h"
@@ -86,11 +87,18 @@ void bench_operator(const Operator& op, const Request& request) {
   const Shape shape = call->output_shape(shapes);
   size_t bytes_moved = checked_byte_count("the result", dtype, shape);
   for (const Tensor& tensor : tensors) bytes_moved += tensor.byte_count();
-  const halops_kernel kernel = call->plan(request.context, tensors, Tensor(dtype, shape)).kernel();
+  const Tensor result(dtype, shape);
+  const Placement placed(op, request.context.target, tensors, result);
+  const halops_kernel kernel = call->plan(request.context, placed.inputs(), placed.output()).kernel();
 
-  // What a caller of the C++ layer pays for: the shape query, the output's allocation, the plan and the run.
   const auto public_call = [&] {
-    call->run(request.context, tensors, Tensor(dtype, call->output_shape(shapes)));
+    if (placed.is_on_gpu()) {
+      call->run(request.context, placed.inputs(), placed.output());
+      return glue::cuda::wait_for_mirrors();
+    }
+    // What a caller of the C++ layer pays for: the shape query, the output's allocation, the plan and the
+    // run.
+    call->run(request.context, placed.inputs(), Tensor(dtype, call->output_shape(shapes)));
   };
   const RaceResult times = race_against_copy(public_call, bytes_moved / 2, duration);
 

@@ -6,6 +6,7 @@
 #include "files/tensor_file.h"
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
+#include "placement.h"
 #include "refusal.h"
 #include "text.h"
 
@@ -43,8 +44,10 @@ void run_operator(const Operator& op, const Request& request) {
   destination.check_holds(dtype, shape, layout_of(op, inputs.flags(), shape.rank));
 
   const Tensor result(dtype, shape);
-  const Plan plan = call->plan(request.context, tensors, result);
-  plan.run({tensors.begin(), tensors.end()}, result, request.context);
+  const Placement placed(op, request.context.target, tensors, result);
+  const Plan plan = call->plan(request.context, placed.inputs(), placed.output());
+  plan.run(placed.inputs(), placed.output(), request.context);
+  placed.fetch();
   destination.save(result, inputs.picture());
   if (request.verbose) {
     std::cout << "output=" << format_type(dtype, shape) << ' ' << format_kernel(plan.kernel()) << '\n';

@@ -6,16 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def positions(name: str, given: Any, _image_dtype: str) -> NDArray[np.float32]:
+def positions(name: str, given: Any, _image_dtype: str, image: Any) -> Any:
+    if _is_on_gpu(given) and str(given.dtype) != "torch.bool":
+        return given.float()
     numbers = _numbers(name, given)
     if numbers.dtype == bool:
         raise ValueError(f"{name} is bool, expected numbers")
     # A position that overflows was far outside the image, and still is.
     with np.errstate(over="ignore"):
-        return numbers.astype(np.float32)
+        return _beside(image, numbers.astype(np.float32), given)
 
 
-def mask_or_weights(name: str, given: Any, image_dtype: str) -> Any:
+def mask_or_weights(name: str, given: Any, image_dtype: str, image: Any) -> Any:
     numbers = _numbers(name, given)
     is_mask = numbers.ndim == 2
     # Floats of rank 2 could as well be weights as a mask, and bools of rank 3 as well a mask as weights.
@@ -31,10 +33,26 @@ def mask_or_weights(name: str, given: Any, image_dtype: str) -> Any:
     if lost.any():
         hint = f"; pass {name} != 0" if is_mask else ""
         raise ValueError(f"{name} has the value {numbers[lost][0]}, which {dtype} cannot hold{hint}")
-    return converted
+    return converted if is_mask else _beside(image, converted, given)
+
+
+def _is_on_gpu(array: Any) -> bool:
+    return bool(getattr(array, "is_cuda", False))
+
+
+def _beside(image: Any, converted: Any, given: Any) -> Any:
+    """A list goes to the image's device. An array stays on its own, where a mix is refused."""
+    owner = given if hasattr(given, "__dlpack__") else image
+    if not _is_on_gpu(owner):
+        return converted
+    import torch
+
+    return torch.as_tensor(converted, device=owner.device)
 
 
 def _numbers(name: str, given: Any) -> NDArray[Any]:
+    if _is_on_gpu(given):
+        given = given.cpu()
     if str(getattr(given, "dtype", "")) == "torch.bfloat16":
         given = given.float()
     numbers = np.asarray(given)
