@@ -89,7 +89,7 @@ struct Sample : KernelGenerator<Sample> {
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, typed(first_element(fill)), meaning(output.type()));
     has_any_strides(output);
-    const SampleStages stages{positions, footprint.func, patch, output};
+    const SampleStages stages{positions, footprint.func, patch, output, footprint.by_axis};
     if (on_gpu()) return schedules::cuda::sample(stages);
     schedules::cpu::sample(stages, picks ? Expr() : Expr(mode));
   }

@@ -73,7 +73,8 @@ class AxisPosition {
   }
 
   AxisFootprint cubic() const {
-    return either(reflects_ || !holds_patch_, cubic_by_taps(), cubic_by_slots());
+    if (!Internal::is_const_one(holds_patch_)) return cubic_by_taps();
+    return either(reflects_, cubic_by_taps(), cubic_by_slots());
   }
 
  private:
@@ -215,17 +216,34 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
   const Expr size = Internal::simplify(select(is_nearest, 1, is_linear, 2, kCubicSlots));
   slots = static_cast<int>(Internal::as_const_int(size).value_or(kCubicSlots));
 
+  const auto locate = [&](const Expr& coordinate, const Expr& extent) {
+    const AxisPosition position(coordinate, extent, locator ? Internal::const_true() : extent >= size, rule,
+                                real);
+    return either(is_nearest, position.nearest(), either(is_linear, position.linear(), position.cubic()));
+  };
+  const PerAxis coordinates = Tuple(positions(x, y, z, n)).as_vector();
+  if (!locator) {
+    const AxisFootprint any = locate(mux(c, coordinates), mux(c, extents));
+    by_axis = Func("by_axis");
+    by_axis(c, x, y, z, n) = {as_stored_index(any.start),
+                              any.weights[0],
+                              any.weights[1],
+                              any.weights[2],
+                              any.weights[3],
+                              any.covered};
+  }
+  const auto along_axis = [&](int axis) -> AxisFootprint {
+    if (locator) return locate(coordinates[axis], extents[axis]);
+    const Tuple stored = by_axis(axis, x, y, z, n);
+    return {reinterpret<int32_t>(stored[0]), {stored[1], stored[2], stored[3], stored[4]}, stored[5]};
+  };
+
   std::vector<Expr> values;
   PerAxis starts;
-
   Expr covered = cast(real, 1);
-  for (size_t axis = 0; axis < extents.size(); ++axis) {
-    const Expr holds_patch = locator ? Internal::const_true() : extents[axis] >= size;
+  for (int axis = 0; axis < static_cast<int>(extents.size()); ++axis) {
     sizes.push_back(locator ? size : min(size, extents[axis]));
-    const AxisPosition position(positions(x, y, z, n)[static_cast<int>(axis)], extents[axis], holds_patch,
-                                rule, real);
-    const AxisFootprint along =
-        either(is_nearest, position.nearest(), either(is_linear, position.linear(), position.cubic()));
+    const AxisFootprint along = along_axis(axis);
     values.insert(values.end(), along.weights.begin(), along.weights.begin() + slots);
     starts.push_back(along.start);
     covered *= along.covered;

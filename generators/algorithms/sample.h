@@ -51,9 +51,10 @@ struct Footprint {
   Halide::Expr weight(int axis, const Halide::Expr& slot) const;
   Halide::Expr fill_weight() const;
 
-  Halide::Func func;  // A tuple over (x, y, z, n).
-  PerAxis sizes;      // The patch's extents.
-  int slots;          // The most that a size can be.
+  Halide::Func func;     // A tuple over (x, y, z, n).
+  Halide::Func by_axis;  // Without a locator, what that is made from: the same code for each axis c.
+  PerAxis sizes;         // The patch's extents.
+  int slots;             // The most that a size can be.
 };
 
 // `patch` is over (px, py, pz, c, x, y, z, n), and the results over (c, x, y, z, n).
@@ -68,6 +69,7 @@ struct SampleStages {
   Halide::Func footprint;
   Halide::Func patch;  // Or the words that it is loaded as.
   Halide::Func output;
+  Halide::Func by_axis = {};
 };
 
 }  // namespace halops::algorithms

@@ -11,10 +11,10 @@ using namespace algorithms;
 void sample(SampleStages stages, const Expr& mode) {
   run_rows_in_parallel(stages.output);
   // Once for all channels.
-  stages.positions.compute_at(stages.output, x);
-  stages.footprint.compute_at(stages.output, x);
+  for (Func stage : {stages.positions, stages.by_axis, stages.footprint}) stage.compute_at(stages.output, x);
+  stages.by_axis.never_partition_all();
   // Or it would pay for the weights of cubic too.
-  if (mode.defined()) stages.footprint.specialize(mode == int{HALOPS_SAMPLE_LINEAR});
+  if (mode.defined()) stages.by_axis.specialize(mode == int{HALOPS_SAMPLE_LINEAR});
 }
 
 void affine_grid(Func output) { run_rows_in_parallel(output); }

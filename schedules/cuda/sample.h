@@ -1,4 +1,4 @@
-// Sampling on a GPU. A thread keeps one pixel's footprint in registers, for several channels.
+// Sampling on a GPU. A thread keeps one pixel's footprint in registers.
 #ifndef HALOPS_SCHEDULES_CUDA_SAMPLE_H
 #define HALOPS_SCHEDULES_CUDA_SAMPLE_H
 
@@ -8,7 +8,7 @@ namespace halops::schedules::cuda {
 
 void sample(algorithms::SampleStages stages);
 
-// With a loop of its own for each run-time choice that saves work.
+// Several channels share a footprint, and there is a branch for each run-time choice that saves work.
 void sample_tuned(algorithms::SampleStages stages, const Halide::Expr& is_affine,
                   const Halide::Expr& padding_mode);
 
