@@ -16,16 +16,13 @@ constexpr unsigned kNonBlocking = 1;
 // The null stream, CU_STREAM_LEGACY and CU_STREAM_PER_THREAD belong to whichever context is current.
 bool is_default(Stream stream) { return reinterpret_cast<uintptr_t>(stream) <= 2; }
 
-const char* name_of(int result) {
+const char* name_of(const Driver& loaded, int result) {
   const char* name = nullptr;
-  const auto find = reinterpret_cast<int (*)(int, const char**)>(dlsym(RTLD_DEFAULT, "cuGetErrorName"));
-  return find != nullptr && find(result, &name) == 0 ? name : "an unknown error";
+  return loaded.error_name.unchecked(result, &name) == 0 ? name : "an unknown error";
 }
 
 Driver load() {
-  // Halide's runtime opens only libcuda.so, which a driver need not bring, but first looks among global
-  // symbols.
-  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_GLOBAL);
+  void* library = dlopen("libcuda.so.1", RTLD_NOW);
   if (library == nullptr)
     fail(HALOPS_UNSUPPORTED, "CUDA needs NVIDIA's driver, and libcuda.so.1 was not found");
   const auto find = [&](auto&... functions) {
@@ -39,10 +36,11 @@ Driver load() {
   Driver d;
   find(d.init, d.device_count, d.retain_primary_context, d.current_context, d.current_device, d.context_id,
        d.push_context, d.pop_context, d.synchronize_context, d.create_stream, d.destroy_stream,
-       d.synchronize_stream, d.stream_context, d.stream_is_capturing, d.allocate, d.release, d.copy_to_device,
+       d.synchronize_stream, d.stream_context, d.stream_is_capturing, d.exchange_capture_mode, d.load_module,
+       d.unload_module, d.find_entry, d.launch, d.error_name, d.allocate, d.release, d.copy_to_device,
        d.copy_to_host);
   if (const int result = d.init.unchecked(0))
-    fail(HALOPS_UNSUPPORTED, "CUDA's driver cannot run here: ", name_of(result));
+    fail(HALOPS_UNSUPPORTED, "CUDA's driver cannot run here: ", name_of(d, result));
   return d;
 }
 
@@ -76,7 +74,7 @@ const Driver& driver() {
 
 void fail_with(const char* function, int result) {
   fail(result == kOutOfMemory ? HALOPS_OUT_OF_MEMORY : HALOPS_DEVICE_ERROR, function, " failed with ",
-       name_of(result));
+       name_of(driver(), result));
 }
 
 Context context_for(int32_t device, Stream stream) {
@@ -92,6 +90,12 @@ Context context_for(int32_t device, Stream stream) {
   return context;
 }
 
+uint64_t id_of(Context context) {
+  uint64_t id = 0;
+  driver().context_id(context, &id);
+  return id;
+}
+
 ScopedContext::~ScopedContext() {
   Context popped = nullptr;
   driver().pop_context.unchecked(&popped);
@@ -99,10 +103,15 @@ ScopedContext::~ScopedContext() {
 
 std::shared_ptr<void> upload(Context context, const void* bytes, size_t count) {
   const ScopedContext scope(context);
+  const ScopedBesideGraphs beside_graphs;
+  const uint64_t id = id_of(context);
   Address address = 0;
   driver().allocate(&address, count);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): tensors hold device addresses as pointers too.
-  std::shared_ptr<void> memory(reinterpret_cast<void*>(address), [context, address](void* /*memory*/) {
+  std::shared_ptr<void> memory(reinterpret_cast<void*>(address), [context, id, address](void* /*memory*/) {
+    // A reset has freed it already.
+    uint64_t current_id = 0;
+    if (driver().context_id.unchecked(context, &current_id) != 0 || current_id != id) return;
     if (driver().push_context.unchecked(context) != 0) return;
     // Kernels that were launched earlier may still read it.
     driver().synchronize_context.unchecked();

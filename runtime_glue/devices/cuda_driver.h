@@ -11,6 +11,8 @@ namespace halops::glue::cuda {
 
 using Context = void*;
 using Stream = void*;
+using Module = void*;
+using Entry = void*;  // A kernel in a module.
 using Address = uint64_t;
 
 // Each throws if it fails.
@@ -37,6 +39,14 @@ struct Driver {
   Function<Stream> synchronize_stream{"cuStreamSynchronize"};
   Function<Stream, Context*> stream_context{"cuStreamGetCtx"};
   Function<Stream, int*> stream_is_capturing{"cuStreamIsCapturing"};
+  Function<int*> exchange_capture_mode{"cuThreadExchangeStreamCaptureMode"};
+  Function<Module*, const void*, unsigned, int*, void**> load_module{"cuModuleLoadDataEx"};
+  Function<Module> unload_module{"cuModuleUnload"};
+  Function<Entry*, Module, const char*> find_entry{"cuModuleGetFunction"};
+  Function<Entry, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**,
+           void**>
+      launch{"cuLaunchKernel"};
+  Function<int, const char**> error_name{"cuGetErrorName"};
   Function<Address*, size_t> allocate{"cuMemAlloc_v2"};
   Function<Address> release{"cuMemFree_v2"};
   Function<Address, const void*, size_t, Stream> copy_to_device{"cuMemcpyHtoDAsync_v2"};
@@ -57,12 +67,27 @@ void Function<Arguments...>::operator()(Arguments... arguments) const {
 // device's primary one, which CUDA's runtime uses.
 Context context_for(int32_t device, Stream stream);
 
+// Unique for the life of the process, where a new context may get the address of a dead one.
+uint64_t id_of(Context context);
+
 class ScopedContext {
  public:
   explicit ScopedContext(Context context) { driver().push_context(context); }
   ScopedContext(const ScopedContext&) = delete;
   ScopedContext& operator=(const ScopedContext&) = delete;
   ~ScopedContext();
+};
+
+// Lets this thread allocate and load while some stream is being recorded in a graph.
+class ScopedBesideGraphs {
+ public:
+  ScopedBesideGraphs() { driver().exchange_capture_mode(&mode_); }
+  ScopedBesideGraphs(const ScopedBesideGraphs&) = delete;
+  ScopedBesideGraphs& operator=(const ScopedBesideGraphs&) = delete;
+  ~ScopedBesideGraphs() { driver().exchange_capture_mode.unchecked(&mode_); }
+
+ private:
+  int mode_ = 2;  // CU_STREAM_CAPTURE_MODE_RELAXED
 };
 
 // Device memory with a copy of these bytes, which waits for no other work. Freeing it waits for all.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <vector>
 
 #include "devices/cuda_driver.h"
 #include "halops/tensor.hpp"
@@ -20,7 +21,13 @@ Mirror::Mirror(const halops_tensor& host) : tensor_(host) {
     bytes_ += std::abs(reach);
   }
   host_ = static_cast<char*>(host.data) - below;
-  memory_ = upload(context_for(0, nullptr), host_, bytes_);
+  // As far from a boundary as on the host, which decides how wide a kernel's words can be.
+  constexpr uintptr_t kBoundary = 16;
+  const uintptr_t skipped = reinterpret_cast<uintptr_t>(host_) % kBoundary;
+  std::vector<char> shifted(skipped + bytes_);
+  std::copy_n(host_, bytes_, &shifted[skipped]);
+  const std::shared_ptr<void> block = upload(context_for(0, nullptr), shifted.data(), shifted.size());
+  memory_ = {block, static_cast<char*>(block.get()) + skipped};
   tensor_.data = static_cast<char*>(memory_.get()) + below;
 }
 

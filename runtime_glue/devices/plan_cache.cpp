@@ -19,16 +19,20 @@ PlanCache::Plan PlanCache::find(const std::string& key) {
 }
 
 void PlanCache::add(std::string key, Plan plan) {
-  // Freeing a plan's tables waits for the device, so whatever is left in here goes after the lock.
-  std::list<Entry> outside = {{std::move(key), std::move(plan)}};
+  std::list<Entry> added = {{std::move(key), std::move(plan)}};
   const std::lock_guard lock(mutex_);
-  if (!index_.emplace(outside.front().key, outside.begin()).second) return;
-  entries_.splice(entries_.begin(), outside);
+  if (!index_.emplace(added.front().key, added.begin()).second) return;
+  entries_.splice(entries_.begin(), added);
   bytes_ += entries_.front().bytes();
+}
+
+void PlanCache::trim() {
+  std::list<Entry> dropped;  // Freed after the lock.
+  const std::lock_guard lock(mutex_);
   while (entries_.size() > kMostPlans || (bytes_ > kMostBytes && entries_.size() > 1)) {
     bytes_ -= entries_.back().bytes();
     index_.erase(entries_.back().key);
-    outside.splice(outside.end(), entries_, std::prev(entries_.end()));
+    dropped.splice(dropped.end(), entries_, std::prev(entries_.end()));
   }
 }
 

@@ -24,6 +24,8 @@ class PlanCache {
   // Null if there is none.
   Plan find(const std::string& key);
   void add(std::string key, Plan plan);
+  // Drops the least recently used, down to the limits. That waits for the device.
+  void trim();
 
   // Keeps a plan until clear(), whatever the limits.
   void pin(const Plan& plan);

@@ -55,7 +55,11 @@ struct Operator {
       plan = std::make_shared<halops_plan>(make_plan(call));
       cache.add(std::move(key), plan);
     }
-    if (call.device->is_recording(stream)) cache.pin(plan);
+    if (call.device->is_recording(stream)) {
+      cache.pin(plan);
+    } else {
+      cache.trim();
+    }
     return plan;
   }
 

@@ -66,9 +66,9 @@ bool has_address_in(const Launch& launch, const halops_tensor& tensor) {
 }
 
 void expect_only_launches(const Record& record) {
-  const std::set<std::string> harmless = {
-      "cuCtxGetCurrent", "cuCtxGetDevice",      "cuCtxGetId",     "cuCtxPopCurrent_v2", "cuCtxPushCurrent_v2",
-      "cuLaunchKernel",  "cuModuleGetFunction", "cuStreamGetCtx", "cuStreamIsCapturing"};
+  const std::set<std::string> harmless = {"cuCtxGetCurrent",    "cuCtxGetDevice",      "cuCtxGetId",
+                                          "cuCtxPopCurrent_v2", "cuCtxPushCurrent_v2", "cuLaunchKernel",
+                                          "cuStreamGetCtx",     "cuStreamIsCapturing"};
   for (const auto& [function, count] : record.calls) EXPECT_EQ(harmless.count(function), 1) << function;
 }
 
@@ -229,23 +229,38 @@ TEST(Cuda, OldPlansAreDroppedUnlessAGraphHoldsThem) {
   const int full = live_objects(stream.context);
   stream.is_capturing = true;
   EXPECT_FALSE(uploads(100));
+  EXPECT_TRUE(uploads(99));
+  EXPECT_EQ(live_objects(stream.context), full + 1);
   stream.is_capturing = false;
   for (int width = 2000; width < 2000 + kMost; ++width) EXPECT_TRUE(uploads(width));
-  EXPECT_EQ(live_objects(stream.context), full + 1);
+  EXPECT_EQ(live_objects(stream.context), full + 2);
 }
 
-TEST(Cuda, ReleaseLeavesNothingAndAllowsAReset) {
+TEST(Cuda, EachReleaseLeavesNothing) {
+  Stream stream{new_context(0)};
+  for (const halops_dtype dtype : {HALOPS_UINT8, HALOPS_INT16, HALOPS_FLOAT32, HALOPS_UINT8}) {
+    DeviceCall call("pad pads=1,1", {{dtype, {9}}});
+    call.context.stream = &stream;
+    EXPECT_EQ(call.record().calls["cuModuleLoadDataEx"], 1);
+    ASSERT_EQ(halops_release_device(&call.context, {HALOPS_DEVICE_CUDA, 0}), HALOPS_OK);
+    EXPECT_EQ(live_objects(stream.context), 0);
+  }
+}
+
+TEST(Cuda, NothingOutlivesAReset) {
   Stream stream{new_context(0)};
   DeviceCall call = small_resize();
   call.context.stream = &stream;
   call.record();
-  EXPECT_GT(live_objects(stream.context), 0);
-  ASSERT_EQ(halops_release_device(&call.context, {HALOPS_DEVICE_CUDA, 0}), HALOPS_OK);
-  EXPECT_EQ(live_objects(stream.context), 0);
+  Planned planned = make_plan(&call.context, call.call.operation, call.tensors);
   stream.context->id += 1000;
-  EXPECT_EQ(call.record().calls["cuModuleLoadDataEx"], 1);
-  stream.context->id += 1000;
-  call.expect_refusal(HALOPS_DEVICE_ERROR, "halops_release_device");
+
+  Record record = call.record();
+  EXPECT_EQ(record.calls["cuModuleLoadDataEx"], 1);
+  EXPECT_GT(record.uploaded_bytes, 0);
+  EXPECT_EQ(planned.run(&call.context, call.tensors), HALOPS_INVALID_ARGUMENT);
+  planned.plan.reset();
+  EXPECT_EQ(take_record().calls["cuMemFree_v2"], 0);
 }
 
 TEST(Cuda, MixedDevicesAreRefused) {

@@ -10,7 +10,10 @@ namespace {
 
 constexpr int kInvalidContext = 201;
 constexpr int kNotFound = 500;
-constexpr int kNotSupported = 801;
+constexpr int kNotDuringCapture = 900;
+constexpr int kRelaxedCapture = 2;
+
+thread_local int capture_mode = 0;
 
 struct Kernel {
   Context* context;
@@ -33,10 +36,9 @@ struct State {
   std::map<std::string, int> failures;
 };
 
-// Never destroyed, since Halide's runtime unloads its modules at exit.
 State& state() {
-  static auto* const instance = new State;
-  return *instance;
+  static State instance;
+  return instance;
 }
 
 Context* current() { return context_stack().empty() ? nullptr : context_stack().back(); }
@@ -53,11 +55,6 @@ int recorded(const char* function, Body body) {
 template <typename Body>
 int in_context(const char* function, Body body) {
   return current() == nullptr ? kInvalidContext : recorded(function, body);
-}
-
-int unexpected(const char* function) {
-  recorded(function, [] {});
-  return kNotSupported;
 }
 
 std::vector<bool> word_parameters(const std::string& ptx, size_t entry) {
@@ -145,6 +142,7 @@ int cuStreamIsCapturing(Stream* stream, int* status) {
 }
 
 int cuMemAlloc_v2(uint64_t* address, size_t bytes) {
+  if (capture_mode != kRelaxedCapture) return kNotDuringCapture;  // Another thread may be recording a graph.
   return in_context(__func__, [&] {
     *address = std::exchange(state().next_address, state().next_address + (bytes / 256 + 1) * 256);
     ++state().live[state().blocks[*address] = current()];
@@ -199,25 +197,12 @@ int cuLaunchKernel(Kernel* kernel, unsigned blocks_x, unsigned blocks_y, unsigne
   });
 }
 
-// Halide's runtime looks these up too.
-#define HALOPS_UNEXPECTED(function) \
-  int function() { return unexpected(__func__); }
-HALOPS_UNEXPECTED(cuCtxCreate_v2)
-HALOPS_UNEXPECTED(cuCtxDestroy_v2)
-HALOPS_UNEXPECTED(cuCtxGetApiVersion)
-HALOPS_UNEXPECTED(cuDeviceGet)
-HALOPS_UNEXPECTED(cuDeviceGetAttribute)
-HALOPS_UNEXPECTED(cuDeviceGetName)
-HALOPS_UNEXPECTED(cuDeviceTotalMem_v2)
-HALOPS_UNEXPECTED(cuMemcpy3D_v2)
-HALOPS_UNEXPECTED(cuMemcpyDtoD_v2)
-HALOPS_UNEXPECTED(cuMemcpyDtoDAsync_v2)
-HALOPS_UNEXPECTED(cuMemcpyDtoH_v2)
-HALOPS_UNEXPECTED(cuMemcpyDtoHAsync_v2)
-HALOPS_UNEXPECTED(cuMemcpyHtoD_v2)
-HALOPS_UNEXPECTED(cuModuleLoadData)
-HALOPS_UNEXPECTED(cuPointerGetAttribute)
-HALOPS_UNEXPECTED(cuProfilerStop)
+int cuThreadExchangeStreamCaptureMode(int* mode) {
+  return recorded(__func__, [&] { std::swap(*mode, capture_mode); });
+}
+int cuMemcpyDtoH_v2() {
+  return recorded(__func__, [] {});
+}
 
 }  // extern "C"
 

@@ -86,8 +86,9 @@ halops_status halops_plan_run(halops_context* context, const halops_plan* plan, 
                               int32_t input_count, const halops_tensor* output);
 void halops_plan_destroy(halops_plan* plan);
 
-/* Frees the code and tables that are kept in the CUDA context that a call on this device would use. Call it
- * before that context is destroyed or reset, once its plans are destroyed and no other call uses it. */
+/* Frees the code and tables that are kept in the CUDA context that a call on this device would use. No other
+ * call may be using that context. It waits for the context's work, and graphs that recorded calls end with
+ * it. */
 halops_status halops_release_device(halops_context* context, halops_device device);
 
 /* ---- Kernels and targets ---- */
