@@ -91,7 +91,7 @@ def test_pad_leaves_its_value_on_the_device():
     assert out.array.tolist() == [9, 7, 9]
 
 
-@pytest.mark.parametrize("theta", [[[1, 0, 0], [0, 1, 0]], Tensor(np.eye(2, 3))])
+@pytest.mark.parametrize("theta", [[[[1, 0, 0], [0, 1, 0]]], Tensor(np.eye(2, 3)[None])])
 def test_a_list_or_another_type_is_converted_onto_the_device(theta):
     np.testing.assert_array_equal(halops.affine_sample(Tensor(IMAGE), theta, sizes=[4, 5]).array, IMAGE)
 
@@ -102,7 +102,7 @@ def test_a_mask_may_be_on_either_side(mask):
 
 
 @pytest.mark.parametrize(
-    "theta", [np.eye(2, 3), np.eye(2, 3, dtype=np.float32), Tensor(np.eye(2, 3), device=0)]
+    "theta", [np.eye(2, 3)[None], np.eye(2, 3, dtype=np.float32)[None], Tensor(np.eye(2, 3)[None], device=0)]
 )
 def test_mixed_devices_are_refused(theta):
     with pytest.raises(ValueError, match="theta is on .*, expected CUDA device 1"):
