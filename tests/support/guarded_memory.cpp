@@ -19,7 +19,8 @@ size_t guard_bytes() { return 64 * static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
 size_t round_up(size_t bytes, size_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
 void protect(uint8_t* pages, size_t bytes, int access) {
-  if (mprotect(pages, bytes, access) != 0)
+  // qemu-user refuses an empty range.
+  if (bytes > 0 && mprotect(pages, bytes, access) != 0)
     throw std::system_error(errno, std::generic_category(), "mprotect");
 }
 
