@@ -19,7 +19,7 @@ set_target_properties(halops_shapes PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJE
 # ---- Glue ----
 
 file(GLOB glue_sources CONFIGURE_DEPENDS execution/*.cpp operators/*.cpp plan/*.cpp)
-if(avx2 IN_LIST HALOPS_ISAS)
+if(avx2 IN_LIST HALOPS_ISAS OR neon IN_LIST HALOPS_ISAS)
   list(APPEND glue_sources ../generators/externs/shuffle_bytes.cpp)
 endif()
 # A build has one kind of device.

@@ -1,15 +1,16 @@
-// An extern step for x86: a byte shuffle by a table that is known only at run time, which Halide cannot
-// express.
+// An extern step: a byte shuffle by a table that is known only at run time, which Halide cannot express.
 #include <HalideRuntime.h>
-#include <tmmintrin.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
+#include "externs/byte_vector.h"
 #include "plan/byte_shuffle.h"
 
 namespace {
+
+using halops::externs::ByteVector, halops::externs::load, halops::externs::look_up, halops::externs::store;
 
 constexpr int kChunk = halops::tables::ByteShuffle::kChunkBytes;
 
@@ -21,24 +22,20 @@ struct Rows {
   std::array<uint8_t*, kRows> to;
 };
 
-__m128i load(const uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); }
-
-__attribute__((target("avx2"))) void shuffle(Rows rows, int row_bytes, const halide_buffer_t& offsets,
-                                             const uint8_t* mask) {
+HALOPS_USES_BYTE_VECTORS void shuffle(Rows rows, int row_bytes, const halide_buffer_t& offsets,
+                                      const uint8_t* mask) {
   const int windows = offsets.dim[0].extent;
   const auto* offset = reinterpret_cast<const int32_t*>(offsets.host);
   for (int x = 0; x < row_bytes; x += kChunk) {
-    __m128i chunks[kRows] = {};
+    ByteVector chunks[kRows] = {};
     for (int window = 0; window < windows; ++window, ++offset, mask += kChunk) {
 #pragma GCC unroll 4
       for (int row = 0; row < kRows; ++row)
-        chunks[row] |= _mm_shuffle_epi8(load(rows.from[row] + *offset), load(mask));
+        chunks[row] = look_up(load(rows.from[row] + *offset), load(mask), chunks[row]);
     }
+    const int place = std::min(x, row_bytes - kChunk);
 #pragma GCC unroll 4
-    for (int row = 0; row < kRows; ++row) {
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(rows.to[row] + std::min(x, row_bytes - kChunk)),
-                       chunks[row]);
-    }
+    for (int row = 0; row < kRows; ++row) store(rows.to[row] + place, chunks[row]);
   }
 }
 
