@@ -32,9 +32,12 @@ halops_isa(x86_64 SERVES HALOPS_TARGET_X86_64 KINDS GENERAL TUNED MOVE VECTOR_BY
 halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED MOVE EXTERN VECTOR_BYTES 32 FEATURES ${haswell})
 # Moves wait for memory, and wider vectors only straddle more cache lines.
 halops_isa(avx512 SERVES HALOPS_TARGET_AVX512 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell} avx512 avx512_skylake)
-halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED MOVE VECTOR_BYTES 16)
+halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED MOVE EXTERN VECTOR_BYTES 16)
 # The driver compiles PTX for any later GPU.
 halops_isa(cuda SERVES HALOPS_TARGET_CUDA KINDS GENERAL GPU FEATURES cuda cuda_capability_75)
+
+# What the tuned NEON kernels are estimated against.
+halops_isa(neon_general SERVES HALOPS_TARGET_NEON KINDS GENERAL VECTOR_BYTES 16)
 
 # These run another target's schedules, for tests.
 halops_isa(avx512_on_avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell})

@@ -25,6 +25,8 @@ add_library(halops_cli_core STATIC
   text.cpp)
 target_include_directories(halops_cli_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 # Only the headers: files/picture.cpp opens the library when it needs it.
+# The host's serve a cross-build too, but for the folder of the host's C library.
+list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "^/usr/include/[^/]+-linux-gnu$")
 target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
 target_link_libraries(halops_cli_core PUBLIC halops::halops halops_internal PRIVATE ${CMAKE_DL_LIBS})
 

@@ -2,6 +2,13 @@
 
 namespace halops::glue {
 
+#if defined(__aarch64__)
+
+// Every such CPU has NEON, and the kernels use no later extension.
+bool cpu_runs(halops_target target) { return target == HALOPS_TARGET_NEON; }
+
+#else
+
 // The compiler's runtime reports an AVX or AVX-512 feature only if XCR0 shows that the OS enabled it.
 bool cpu_runs(halops_target target) {
   __builtin_cpu_init();
@@ -18,5 +25,7 @@ bool cpu_runs(halops_target target) {
     default: return false;
   }
 }
+
+#endif
 
 }  // namespace halops::glue
