@@ -2,7 +2,7 @@
 
 # Halide.h takes most of the time of each file, so it is compiled once. Nothing here is worth optimizing.
 add_library(halops_generator_base STATIC kernel_generator.cpp algorithms/convert.cpp ../schedules/cpu/loops.cpp
-            ../schedules/cuda/threads.cpp ../schedules/cuda/unsigned_division.cpp)
+            ../schedules/arm/instructions.cpp ../schedules/cuda/threads.cpp ../schedules/cuda/unsigned_division.cpp)
 target_link_libraries(halops_generator_base PUBLIC halops_internal Halide::Halide)
 target_compile_options(halops_generator_base PUBLIC -O0 -fPIC)
 target_precompile_headers(halops_generator_base PRIVATE <Halide.h>)
@@ -28,7 +28,7 @@ endfunction()
 
 halops_add_generator(shapes algorithms/shapes.cpp algorithms/shape_formula.cpp)
 foreach(family moves resize sample morphology)
-  file(GLOB schedules CONFIGURE_DEPENDS ../schedules/*/${family}.cpp)
+  file(GLOB schedules CONFIGURE_DEPENDS ../schedules/*/${family}.cpp ../schedules/*/${family}_tuned.cpp)
   halops_add_generator(${family} algorithms/${family}.cpp ${schedules})
 endforeach()
 target_sources(halops_morphology_generator PRIVATE morphology_flat.cpp)

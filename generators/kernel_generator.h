@@ -6,7 +6,10 @@
 
 #include <vector>
 
+#include "schedules/arm/instructions.h"
+#include "schedules/arm/tuning.h"
 #include "schedules/cuda/unsigned_division.h"
+#include "schedules/x86/tuning.h"
 
 namespace halops::generators {
 
@@ -26,10 +29,16 @@ struct KernelGenerator : Halide::Generator<Derived> {
   }
 
   bool on_gpu() const { return this->get_target().has_gpu_feature(); }
+  bool on_arm() const { return !on_gpu() && this->get_target().arch == Halide::Target::ARM; }
+
+  schedules::cpu::Tuning tuning() const {
+    return on_arm() ? schedules::arm::tuning(vector_bytes) : schedules::x86::tuning(vector_bytes);
+  }
 
   // Runs after generate(), which applies each kernel's own schedule.
   void schedule() {
     if (on_gpu()) schedules::cuda::divide_thread_numbers_unsigned(this->get_pipeline());
+    if (on_arm()) schedules::arm::select_instructions(this->get_pipeline());
   }
 };
 

@@ -4,8 +4,8 @@
 #include "algorithms/convert.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/morphology.h"
 #include "schedules/cuda/morphology.h"
-#include "schedules/x86/morphology.h"
 #include "window_taps.h"
 
 namespace halops::generators {
@@ -48,8 +48,8 @@ struct Dilate : KernelGenerator<Dilate> {
   Expr sign() const { return cast(sum_type(), select(erodes, -1, 1)); }
   Expr oriented(const Expr& value) const { return strict_float(value * sign()); }
 
-  // Floats are turned over at each tap, where it costs nothing.
-  Expr staged(const Expr& value) const { return sum_type().is_float() ? value : oriented(value); }
+  bool negates_at_taps() const { return sum_type().is_float() && tuning().morphology.negates_at_taps; }
+  Expr staged(const Expr& value) const { return negates_at_taps() ? value : oriented(value); }
 
   Expr padded_pixel(const Expr& padded_x, const Expr& padded_y) {
     const Expr column = padded_x - before[0];
@@ -58,7 +58,7 @@ struct Dilate : KernelGenerator<Dilate> {
     const Expr height = input.dim(2).extent();
     const Expr pixel = input(index_into(c, input.dim(0).extent()), clamp(likely(column), 0, width - 1),
                              clamp(row, 0, height - 1), n);
-    const Expr outside = select(skips_outside, sum_type().is_float() ? oriented(skipped()) : skipped(),
+    const Expr outside = select(skips_outside, negates_at_taps() ? oriented(skipped()) : skipped(),
                                 staged(cast(sum_type(), pad_value)));
     const Expr in_row = select(is_within(row, height), staged(widened(sum_type(), typed(pixel))), outside);
     return select(is_within(column, width), likely(in_row), outside);
@@ -69,7 +69,7 @@ struct Dilate : KernelGenerator<Dilate> {
   Expr channel() const {
     if (form != kRows) return c;
     if (on_gpu()) return x;
-    const int group = schedules::x86::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
+    const int group = schedules::cpu::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
     return x / group * group % filter.dim(0).extent() + x % group;
   }
 
@@ -96,14 +96,14 @@ struct Dilate : KernelGenerator<Dilate> {
     padded(c, x, y, n) = padded_pixel(x * dealt + y % dealt, y / dealt);
     const WindowRule rule{form == kRows || form == kPlanes ? Expr(1) : strides[0],
                           form == kRows ? Expr(1) : strides[1] * dealt, lowest,
-                          sum_type().is_float() ? sign() : Expr()};
+                          negates_at_taps() ? sign() : Expr()};
     const RunningMaximum maximum = dilate(padded, lambda(c, x, k, n, weights(channel(), k, n)), window, rule);
 
     const Expr value = oriented(maximum.best(c, x, y, n));
     Expr result = sum_type().is_float() ? narrowed(type, value) : saturating_cast(type, value);
     if (form == kRows && !on_gpu())
-      result =
-          after_prefetch(input, {0, x, y + reach[1] - before[1] + schedules::x86::kRowsToGroup, n}, result);
+      result = after_prefetch(input, {0, x, y + reach[1] - before[1] + tuning().morphology.weighted_rows, n},
+                              result);
     output(c, x, y, n) = result;
     has_any_strides(output);
     if (form == kRows) {
@@ -116,14 +116,13 @@ struct Dilate : KernelGenerator<Dilate> {
     }
     switch (form) {
       case kGeneral: return schedules::run_rows_in_parallel(output);
-      case kRows:
-        return schedules::x86::dilate_rows({padded, weights, maximum, output}, reach[0], vector_bytes);
+      case kRows: return schedules::cpu::dilate_rows({padded, weights, maximum, output}, reach[0], tuning());
       case kPlanes:
-        return schedules::x86::dilate_planes({padded, weights, maximum, output}, input.dim(1).stride(),
-                                             strides[0], vector_bytes);
+        return schedules::cpu::dilate_planes({padded, weights, maximum, output}, input.dim(1).stride(),
+                                             strides[0], tuning());
       case kChannels:
-        return schedules::x86::dilate_channels({padded, weights, maximum, output}, input.dim(0).stride(),
-                                               strides[0], vector_bytes);
+        return schedules::cpu::dilate_channels({padded, weights, maximum, output}, input.dim(0).stride(),
+                                               strides[0], tuning());
     }
   }
 };

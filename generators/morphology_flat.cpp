@@ -4,8 +4,8 @@
 
 #include "algorithms/morphology.h"
 #include "plan/mask_chain.h"
+#include "schedules/cpu/morphology.h"
 #include "schedules/cuda/morphology.h"
-#include "schedules/x86/morphology.h"
 #include "window_taps.h"
 
 namespace halops::generators {
@@ -49,7 +49,7 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
   }
 
   int lanes() const { return vector_bytes / input.type().bytes(); }
-  int group() const { return schedules::x86::kSideBySide * lanes(); }
+  int group() const { return schedules::cpu::kSideBySide * lanes(); }
   Expr width() const { return input.dim(0).extent(); }
 
   // The image is read in whole groups of vectors, the last of which overlaps the one before.
@@ -67,7 +67,7 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
 
   // Writes the padding, and then the image's part. A test for the border at each load would make the vectors
   // there scalar.
-  schedules::x86::StagedRows first_level(const Func& maxima, const RowRun& run) {
+  schedules::cpu::StagedRows first_level(const Func& maxima, const RowRun& run) {
     Func rows("rows");
     rows(x, y, n) = undef(input.type());
     std::vector<RVar> vectors;
@@ -129,15 +129,15 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
       rows(x, y, n) = select(is_outside, outside, dilate_rows(image, run).best(0, x, y, n));
       schedules::cuda::dilate_flat(rows, chain(rows), output, level_reaches());
     } else if (scans) {
-      const Expr strip_rows = schedules::x86::rows_to_scan(run_rows);
+      const Expr strip_rows = schedules::cpu::rows_to_scan(run_rows);
       const RowScans maxima = scan_rows(chunks(), run, -before[1], strip_rows);
       const auto first = first_level(maxima.best, run);
-      schedules::x86::dilate_box(maxima, first, chain(first.rows), output, strip_rows, vector_bytes);
+      schedules::cpu::dilate_box(maxima, first, chain(first.rows), output, strip_rows, tuning());
     } else {
       const RunningMaximum maxima = dilate_rows(chunks(), run);
       const auto first = first_level(maxima.best, run);
       const FlatDilation stages = chain(first.rows);
-      schedules::x86::dilate_flat(maxima, first, stages, output, {reach[1], depth}, vector_bytes);
+      schedules::cpu::dilate_flat(maxima, first, stages, output, {reach[1], depth}, tuning());
     }
   }
 };

@@ -4,8 +4,8 @@
 #include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/moves.h"
 #include "schedules/cuda/moves.h"
-#include "schedules/x86/moves.h"
 
 namespace halops::generators {
 namespace {
@@ -37,23 +37,23 @@ struct Copy : KernelGenerator<Copy> {
       case kRuns:
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
-        return schedules::x86::move_runs(output, vector_bytes);
+        return schedules::cpu::move_runs(output, tuning());
       case kPairs:
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
-        return schedules::x86::move_pairs(output);
+        return schedules::cpu::move_pairs(output);
       case kFill:
         input.dim(0).set_stride(0);
         output.dim(0).set_stride(1);
-        return schedules::x86::move_runs(output, vector_bytes);
+        return schedules::cpu::move_runs(output, tuning());
       case kInterleave:
         input.dim(1).set_stride(1);
         output.dim(0).set_stride(1);
-        return schedules::x86::move_lanes(output, output, vector_bytes);
+        return schedules::cpu::move_lanes(output, output, tuning());
       case kDeinterleave:
         input.dim(0).set_stride(1);
         output.dim(1).set_stride(1);
-        return schedules::x86::move_lanes(output, input, vector_bytes);
+        return schedules::cpu::move_lanes(output, input, tuning());
     }
   }
 };
@@ -84,11 +84,11 @@ struct Gather : KernelGenerator<Gather> {
       case kRuns:
         input.dim(0).set_stride(1);
         output.dim(0).set_stride(1);
-        return schedules::x86::move_runs(output, vector_bytes);
+        return schedules::cpu::move_runs(output, tuning());
       case kColumns:
         input.dim(1).set_stride(1);
         output.dim(1).set_stride(1).dim(0).set_extent(1);
-        return schedules::x86::gather_columns(output, vector_bytes);
+        return schedules::cpu::gather_columns(output, tuning());
     }
   }
 };
@@ -166,7 +166,7 @@ struct PadRows : KernelGenerator<PadRows> {
       for (int i = 1; i < 4; ++i)
         border->dim(i).set_extent(inside.dim(i).extent()).set_stride(inside.dim(i).stride());
     }
-    schedules::x86::pad_rows(stages, mode == int{HALOPS_PAD_CONSTANT}, vector_bytes);
+    schedules::cpu::pad_rows(stages, mode == int{HALOPS_PAD_CONSTANT}, tuning());
   }
 };
 

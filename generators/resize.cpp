@@ -4,8 +4,8 @@
 #include "algorithms/rgba.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/resize.h"
+#include "schedules/cpu/resize_tuned.h"
 #include "schedules/cuda/resize.h"
-#include "schedules/x86/resize.h"
 #include "tap_inputs.h"
 
 namespace halops::generators {
@@ -14,7 +14,7 @@ namespace {
 using namespace Halide;
 using namespace algorithms;
 using schedules::Blocks, schedules::Columns, schedules::Rows, schedules::StripShape;
-using schedules::x86::FilteredRows, schedules::x86::kVectorsToBlock;
+using schedules::cpu::FilteredRows, schedules::cpu::kVectorsToBlock;
 
 struct Resize : KernelGenerator<Resize> {
   Input<Buffer<void, 5>> input{"input"};
@@ -99,15 +99,15 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     const Conversion finish = [&](const Expr& sum) {
       const Expr source =
           cast<int32_t>((cast<int64_t>(x) * along_x.slope) >> tables::Envelope::kFractionBits);
-      return after_prefetch(input, {source + schedules::x86::kColumnsAhead, y, n}, first.finish(sum));
+      return after_prefetch(input, {source + schedules::cpu::kColumnsAhead, y, n}, first.finish(sum));
     };
     const FilteredRows across = filter_rows(load(element), rgba, first, finish);
     const Pass down =
         filter(converted(across.rows.func, second.load), y, along_y.bounded_taps(height()), second.start);
     const Func filtered = converted(down.sum, second.finish);
     output = store(filtered);
-    schedules::x86::resize_x_first(across, down, {filtered, output}, along_y.spacing(), is_narrow(),
-                                   vector_bytes);
+    schedules::cpu::resize_x_first(across, down, {filtered, output}, along_y.spacing(), is_narrow(),
+                                   tuning());
   }
 
   void filter_y_first(const PassArithmetic& first, const PassArithmetic& second) {
@@ -118,7 +118,7 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     const FilteredRows across = filter_rows(converted(down.sum, first.finish), true, second, unchanged);
     const Func filtered = converted(across.rows.func, second.finish);
     output = store(filtered);
-    schedules::x86::resize_y_first(image, down, across, {filtered, output});
+    schedules::cpu::resize_y_first(image, down, across, {filtered, output});
   }
 
   void generate() {
@@ -149,7 +149,7 @@ struct ResizeChannels : KernelGenerator<ResizeChannels> {
     const Pass across = filter(between, x, along_x.bounded_taps(input.dim(1).extent()));
     output = converted(across.sum, second.finish);
     has_dense_rows(output);
-    schedules::x86::resize_channels(down, between, across, output, along_x.spacing(), vector_bytes);
+    schedules::cpu::resize_channels(down, between, across, output, along_x.spacing(), tuning());
   }
 };
 

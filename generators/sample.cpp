@@ -4,8 +4,8 @@
 #include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/sample.h"
+#include "schedules/cpu/sample_tuned.h"
 #include "schedules/cuda/sample.h"
-#include "schedules/x86/sample.h"
 
 namespace halops::generators {
 namespace {
@@ -200,11 +200,10 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     if (channels() > 1) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
     if (on_gpu()) return schedules::cuda::sample_tuned(stages, where.is_affine, where.padding_mode);
-    const schedules::x86::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
+    const schedules::cpu::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
                                               where.padding_mode};
-    if (by_words || has_planes())
-      return schedules::x86::sample_words(stages, source, channels(), vector_bytes);
-    schedules::x86::sample_channels(stages, source, channels(), vector_bytes);
+    if (by_words || has_planes()) return schedules::cpu::sample_words(stages, source, channels(), tuning());
+    schedules::cpu::sample_channels(stages, source, channels(), tuning());
   }
 };
 
@@ -221,7 +220,7 @@ struct MakeGrid : KernelGenerator<MakeGrid> {
                                          {{}, {}, int{HALOPS_GRID_NORMALIZED}, align_corners});
     output = stages.grid;
     has_any_strides(output);
-    if (tuned) return schedules::x86::affine_grid(stages, vector_bytes);
+    if (tuned) return schedules::cpu::affine_grid(stages, tuning());
     if (on_gpu()) return schedules::cuda::affine_grid(output);
     schedules::cpu::affine_grid(output);
   }

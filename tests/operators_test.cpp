@@ -228,6 +228,20 @@ TEST_P(OnTarget, AnyAxisMayBeLong) {
   }
 }
 
+// ARM's maximum skips only quiet ones.
+TEST_P(OnTarget, MorphologySkipsSignallingNans) {
+  const Fill signalling = [](Random& random, Array& image) {
+    fill_noise(random, image);
+    for (Bits& element : image.bits) element = random.chance(0.3) ? 0x7F800001 : element;
+  };
+  const Input x{HALOPS_FLOAT32, {1, 2, 40, 150}, signalling};
+  for (const std::string operation : {"dilation2d padding=SAME", "erosion2d"}) {
+    check_dense(operation, {x, {HALOPS_FLOAT32, {3, 3, 2}, fill_noise}});
+    for (const Extents& box : {Extents{1, 1}, Extents{3, 3}, Extents{31, 9}})
+      check_dense(operation, {x, {HALOPS_BOOL, box, uniform(1, 1)}});
+  }
+}
+
 TEST_P(OnTarget, EmptyInputsGiveEmptyOutputs) {
   const Input empty{HALOPS_FLOAT32, {1, 4, 0, 6}, fill_noise};
   check_dense("resize sizes=0,9", {empty});

@@ -184,7 +184,7 @@ class Planes {
     if (columns().taps * channels() > kWidestStripWindow || !has_flat_rows()) return {};
     const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
     const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
-    // The widest vectors that schedules/x86/resize.h allows for these rows.
+    // The widest vectors that schedules/cpu/resize_tuned.h allows for these rows.
     const int64_t sum_bytes = kSumBytes[arithmetic];
     const int64_t widest =
         x_first ? std::min({job_.alpha ? input_row.extent : kMaxExtent, output_row.extent * sum_bytes / 2,

@@ -14,10 +14,21 @@ Expr extent_of(const Func& output, const Var& axis) {
   return output.output_buffer().dim(static_cast<int>(found - axes.begin())).extent();
 }
 
-Expr even_tile(const Expr& extent, const Expr& wanted, int lanes) {
+Expr even_tile(const Expr& extent, const Expr& wanted, const Expr& lanes) {
   const Expr tiles = (extent - 1) / wanted + 1;
   const Expr vectors = (extent - 1) / tiles / lanes + 1;
   return max(min(vectors * lanes, extent), lanes);
+}
+
+Group::Group(int least, int growth, const Expr& row_extent) : width_(least) {
+  if (growth == 1) return;
+  is_grown_ = row_extent >= least * growth;
+  width_ = select(is_grown_, least * growth, least);
+}
+
+std::vector<Stage> Group::specialize(Stage stage) const {
+  if (!is_grown_.defined()) return {stage};
+  return {stage.specialize(is_grown_), stage};
 }
 
 void run_as_tasks(Func stage, const std::vector<Var>& loops) {

@@ -20,7 +20,22 @@ Halide::Expr extent_of(const Halide::Func& output, const Halide::Var& axis);
 
 // A tile of about `wanted` that cuts `extent` into equal parts, so that the last one overlaps little.
 // It is a whole number of vectors of `lanes`, or the whole extent.
-Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, int lanes = 1);
+Halide::Expr even_tile(const Halide::Expr& extent, const Halide::Expr& wanted, const Halide::Expr& lanes = 1);
+
+// The elements of a row that run side by side: `least`, or `growth` times as many if the row holds them.
+class Group {
+ public:
+  Group(int least, int growth, const Halide::Expr& row_extent);
+
+  // A constant wherever a stage is specialized.
+  const Halide::Expr& width() const { return width_; }
+
+  // Gives a stage, whose loops are final, a branch for each width, and returns those.
+  std::vector<Halide::Stage> specialize(Halide::Stage stage) const;
+
+ private:
+  Halide::Expr is_grown_, width_;
+};
 
 // Fuses neighbouring loops, innermost first, into `task`.
 template <typename FuncOrStage>

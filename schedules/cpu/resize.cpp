@@ -18,7 +18,7 @@ void cpu::tables(const std::vector<Func>& funcs) {
   for (Func table : funcs) table.compute_root().never_partition_all();
 }
 
-void cpu::sum_in_registers(Pass& pass, const LoopLevel& loop, const Var& axis, int width) {
+void cpu::sum_in_registers(Pass& pass, const LoopLevel& loop, const Var& axis, const Expr& width) {
   pass.sum.compute_at(loop).bound_extent(axis, width).vectorize(axis).never_partition_all();
   Stage update = pass.sum.update().reorder(axis, pass.tap).vectorize(axis).never_partition_all();
   for (const int taps : kUnrolledTaps) update.specialize(pass.tap_count == taps).unroll(pass.tap);

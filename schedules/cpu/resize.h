@@ -27,7 +27,7 @@ void tables(const std::vector<Halide::Func>& funcs);
 
 // Keeps a pass's sums in registers: those of one iteration of `loop`, which spans `width` of `axis`.
 void sum_in_registers(algorithms::Pass& pass, const Halide::LoopLevel& loop, const Halide::Var& axis,
-                      int width);
+                      const Halide::Expr& width);
 
 void resize(const algorithms::GeneralResize& stages, const Spacing& rows);
 

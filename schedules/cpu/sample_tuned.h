@@ -1,11 +1,12 @@
 // Tuned sampling. Footprints are computed for a tile, in vectors and once for all channels.
 // Output rows hold at least a vector of float32 positions.
-#ifndef HALOPS_SCHEDULES_X86_SAMPLE_H
-#define HALOPS_SCHEDULES_X86_SAMPLE_H
+#ifndef HALOPS_SCHEDULES_CPU_SAMPLE_TUNED_H
+#define HALOPS_SCHEDULES_CPU_SAMPLE_TUNED_H
 
 #include "algorithms/sample.h"
+#include "schedules/cpu/tuning.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 // The run-time choices that are worth a loop of their own.
 struct SampleSource {
@@ -17,15 +18,15 @@ struct SampleSource {
 
 // The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.
 void sample_words(algorithms::SampleStages stages, const SampleSource& source, int channels,
-                  int vector_bytes);
+                  const Tuning& tuning);
 
 // c is dense, and the blend runs across it: `channels` wide, or at least 4 if that is 0.
 void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,
-                     int vector_bytes);
+                     const Tuning& tuning);
 
 // Coordinates are interleaved or in planes.
-void affine_grid(algorithms::AffineGrid stages, int vector_bytes);
+void affine_grid(algorithms::AffineGrid stages, const Tuning& tuning);
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu
 
 #endif

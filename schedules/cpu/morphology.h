@@ -1,10 +1,11 @@
 // Tuned morphology. Each tile's padded input is staged once, so that no tap tests for the border.
-#ifndef HALOPS_SCHEDULES_X86_MORPHOLOGY_H
-#define HALOPS_SCHEDULES_X86_MORPHOLOGY_H
+#ifndef HALOPS_SCHEDULES_CPU_MORPHOLOGY_H
+#define HALOPS_SCHEDULES_CPU_MORPHOLOGY_H
 
 #include "algorithms/morphology.h"
+#include "schedules/cpu/tuning.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 // A maximum takes several cycles, so this many vectors run side by side, and share the work of finding a tap.
 constexpr int kSideBySide = 4;
@@ -15,20 +16,19 @@ struct WeightedStages {
   Halide::Func output;
 };
 
-// Flat rows keep this many vectors of maxima in registers, along a row and down.
+// Flat rows keep this many vectors of maxima in registers along each row.
 constexpr int kVectorsToRowGroup = 2;
-constexpr int kRowsToGroup = 4;
 
 // c is a single element. Rows are dense, and at least a group of sums wide. `reach_x` is at most 512.
-void dilate_rows(WeightedStages stages, const Halide::Expr& reach_x, int vector_bytes);
+void dilate_rows(WeightedStages stages, const Halide::Expr& reach_x, const Tuning& tuning);
 
 // Vectors run along x, which is at least a vector of sums, and the few channels are staged as planes.
 void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, const Halide::Expr& stride_x,
-                   int vector_bytes);
+                   const Tuning& tuning);
 
 // Vectors run along c, which is at least a vector of sums. x is at least kSideBySide.
 void dilate_channels(WeightedStages stages, const Halide::Expr& input_c_stride, const Halide::Expr& stride_x,
-                     int vector_bytes);
+                     const Tuning& tuning);
 
 // A mask's first level.
 struct StagedRows {
@@ -43,13 +43,13 @@ struct MaskShape {
 
 // Input and output rows are at least kSideBySide vectors.
 void dilate_flat(algorithms::RunningMaximum maxima, StagedRows first, algorithms::FlatDilation stages,
-                 Halide::Func output, const MaskShape& mask, int vector_bytes);
+                 Halide::Func output, const MaskShape& mask, const Tuning& tuning);
 void dilate_box(algorithms::RowScans scans, StagedRows first, algorithms::FlatDilation stages,
-                Halide::Func output, const Halide::Expr& strip_rows, int vector_bytes);
+                Halide::Func output, const Halide::Expr& strip_rows, const Tuning& tuning);
 
 // The height of dilate_box's strips.
 Halide::Expr rows_to_scan(const Halide::Expr& box_rows);
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu
 
 #endif

@@ -1,10 +1,10 @@
-#include "schedules/x86/moves.h"
+#include "schedules/cpu/moves.h"
 
 #include <algorithm>
 
 #include "schedules/cpu/loops.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 using namespace Halide;
 using namespace algorithms;
@@ -21,11 +21,11 @@ Expr row_bytes(const Func& output) {
 
 }  // namespace
 
-void move_runs(Func output, int vector_bytes) {
+void move_runs(Func output, const Tuning& tuning) {
   const int element_bytes = output.type().bytes();
   run_rows_as_tasks(output, row_bytes(output));
   // A run takes the widest moves that fit in it, and the last one overlaps the one before.
-  for (int bytes = kUnrolled * vector_bytes; bytes >= std::max(4, element_bytes); bytes /= 2) {
+  for (int bytes = kUnrolled * tuning.vector_bytes; bytes >= std::max(4, element_bytes); bytes /= 2) {
     const int lanes = bytes / element_bytes;
     output.specialize(extent_of(output, c) >= lanes).vectorize(c, lanes).never_partition({c, x});
   }
@@ -40,23 +40,26 @@ void move_pairs(Func output) {
   output.specialize_fail("expected a power of two");
 }
 
-void move_lanes(Func output, const OutputImageParam& packed, int vector_bytes) {
+void move_lanes(Func output, const OutputImageParam& packed, const Tuning& tuning) {
   run_rows_as_tasks(output, row_bytes(output));
-  output.vectorize(x, vector_bytes / output.type().bytes());
+  const Group group(tuning.vector_bytes / output.type().bytes(), tuning.moves.lanes_growth,
+                    extent_of(output, x));
+  output.vectorize(x, group.width());
   // With a constant count, Halide turns the strided accesses of all lanes into dense ones and shuffles.
   for (int lanes = 2; lanes <= 4; ++lanes) {
-    output.specialize(extent_of(output, c) == lanes && packed.dim(1).stride() == lanes).unroll(c);
+    group.specialize(
+        output.specialize(extent_of(output, c) == lanes && packed.dim(1).stride() == lanes).unroll(c));
   }
   output.specialize_fail("expected 2 to 4 packed lanes");
 }
 
-void gather_columns(Func output, int vector_bytes) {
+void gather_columns(Func output, const Tuning& tuning) {
   run_rows_as_tasks(output, row_bytes(output));
   // Lanes are loaded one by one, and filling more than 128 bits costs shuffles that save no time.
-  output.vectorize(x, std::min(vector_bytes, 16) / output.type().bytes()).never_partition({x});
+  output.vectorize(x, std::min(tuning.vector_bytes, 16) / output.type().bytes()).never_partition({x});
 }
 
-void pad_rows(const PaddedRows& stages, const Expr& is_constant, int vector_bytes) {
+void pad_rows(const PaddedRows& stages, const Expr& is_constant, const Tuning& tuning) {
   for (Func source : stages.sources) source.compute_root();
 
   Func inside = stages.inside;
@@ -72,7 +75,7 @@ void pad_rows(const PaddedRows& stages, const Expr& is_constant, int vector_byte
   Func(stages.before).compute_with(inside, task);
   Func(stages.after).compute_with(stages.before, task);
 
-  const int lanes = vector_bytes / inside.type().bytes();
+  const int lanes = tuning.vector_bytes / inside.type().bytes();
   Stage wide = inside.specialize(width >= kUnrolled * lanes);
   wide.vectorize(x, kUnrolled * lanes).never_partition_all().specialize(is_constant);
   for (const int least : {lanes, 4}) {
@@ -80,4 +83,4 @@ void pad_rows(const PaddedRows& stages, const Expr& is_constant, int vector_byte
   }
 }
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu

@@ -1,11 +1,11 @@
-#include "schedules/x86/morphology.h"
+#include "schedules/cpu/morphology.h"
 
 #include <algorithm>
 #include <array>
 
 #include "schedules/cpu/loops.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 using namespace Halide;
 using namespace algorithms;
@@ -19,7 +19,8 @@ constexpr int kRowsAtOnce = 2;
 constexpr std::array<int, 2> kUnrolledTaps = {3, 5};
 
 // Keeps a mask's maxima in registers: those of one iteration of `loop`, which spans `width` of `axis`.
-void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int width, const Var& axis = x) {
+void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, const Expr& width,
+                          const Var& axis = x) {
   maximum.best.compute_at(loop).bound_extent(axis, width).vectorize(axis).never_partition_all();
   for (size_t i = 0; i < maximum.updates.size(); ++i) {
     maximum.best.update(static_cast<int>(i))
@@ -29,8 +30,8 @@ void maximum_in_registers(RunningMaximum& maximum, const LoopLevel& loop, int wi
   }
 }
 
-void vectorize_levels(StagedRows& first, FlatDilation& stages, int lanes) {
-  const int group = kSideBySide * lanes;
+void vectorize_levels(StagedRows& first, FlatDilation& stages, int lanes, int growth) {
+  const int group = growth * kSideBySide * lanes;
   for (FlatDilation::Link& link : stages.links) {
     link.level.align_storage(x, lanes)
         .split(x, block, lane, group, TailStrategy::RoundUp)
@@ -49,21 +50,22 @@ void vectorize_levels(StagedRows& first, FlatDilation& stages, int lanes) {
 
 }  // namespace
 
-void dilate_rows(WeightedStages stages, const Expr& reach_x, int vector_bytes) {
+void dilate_rows(WeightedStages stages, const Expr& reach_x, const Tuning& tuning) {
   Func output = stages.output;
   Func best = stages.maximum.best;
-  const int lanes = vector_bytes / best.type().bytes();
+  const int lanes = tuning.vector_bytes / best.type().bytes();
   const int group = kVectorsToRowGroup * lanes;
   // Of a constant length, so that a tap's rows share an address register. No power of two, or they would
   // share a set of the cache too.
   constexpr int kStagedRow = 1024 + 96;
+  constexpr int kTaskRows = 64;
   const Var tile("tile"), rows("rows");
   const Expr groups = (extent_of(output, x) - 1) / group + 1;
   const Expr tile_groups = even_tile(groups, max((kStagedRow - reach_x - lanes) / group, 1));
   output.split(x, block, lane, group, TailStrategy::GuardWithIf)
       .split(block, tile, block, tile_groups, TailStrategy::GuardWithIf)
-      .split(y, rows, yi, kRowsToGroup, TailStrategy::GuardWithIf)
-      .split(rows, yo, rows, 16, TailStrategy::GuardWithIf)
+      .split(y, rows, yi, tuning.morphology.weighted_rows, TailStrategy::GuardWithIf)
+      .split(rows, yo, rows, kTaskRows / tuning.morphology.weighted_rows, TailStrategy::GuardWithIf)
       .reorder(lane, yi, block, rows, tile, c, yo)
       .vectorize(lane)
       .unroll(yi)
@@ -73,7 +75,7 @@ void dilate_rows(WeightedStages stages, const Expr& reach_x, int vector_bytes) {
       .reorder_storage(x, y, c)
       .align_bounds(x, group)
       .bound_extent(x, group)
-      .bound_extent(y, kRowsToGroup);
+      .bound_extent(y, tuning.morphology.weighted_rows);
   best.vectorize(x).unroll(y);
   best.update().reorder(x, y, stages.maximum.updates[0].tap).vectorize(x).unroll(y);
   stages.weights.compute_at(output, task).align_storage(c, lanes);
@@ -86,10 +88,10 @@ void dilate_rows(WeightedStages stages, const Expr& reach_x, int vector_bytes) {
 }
 
 void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr& stride_x,
-                   int vector_bytes) {
+                   const Tuning& tuning) {
   Func output = stages.output;
   Func best = stages.maximum.best;
-  const int lanes = vector_bytes / best.type().bytes();
+  const int lanes = tuning.vector_bytes / best.type().bytes();
   // A wider group would waste too much on small planes.
   const int group = std::min(kSideBySide * lanes, 32);
   const int rows = kRowsAtOnce * kSideBySide * lanes / group;
@@ -128,10 +130,10 @@ void dilate_planes(WeightedStages stages, const Expr& input_x_stride, const Expr
 }
 
 void dilate_channels(WeightedStages stages, const Expr& input_c_stride, const Expr& stride_x,
-                     int vector_bytes) {
+                     const Tuning& tuning) {
   Func output = stages.output;
   Func best = stages.maximum.best;
-  const int lanes = vector_bytes / best.type().bytes();
+  const int lanes = tuning.vector_bytes / best.type().bytes();
   // A tile's input, for these channels, stays in the L2 cache, and the rows of one window in L1.
   constexpr int kTileChannels = 64;
   const Var pair("pair");
@@ -164,30 +166,31 @@ void dilate_channels(WeightedStages stages, const Expr& input_c_stride, const Ex
 }
 
 void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, Func output,
-                 const MaskShape& mask, int vector_bytes) {
-  const int lanes = vector_bytes / output.type().bytes();
-  const int group = kSideBySide * lanes;
+                 const MaskShape& mask, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / output.type().bytes();
+  const Group group(kSideBySide * lanes, tuning.morphology.flat_growth, extent_of(output, x));
   // Neighbouring strips stage the rows between them twice, so a strip is several windows high.
   const Expr strip_rows = even_tile(extent_of(output, y), 8 + 4 * min(mask.reach_y, 1 << 20));
   output.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf)
-      .split(x, xo, xi, even_tile(extent_of(output, x), 2048 / output.type().bytes(), group),
+      .split(x, xo, xi, even_tile(extent_of(output, x), 2048 / output.type().bytes(), group.width()),
              TailStrategy::ShiftInwards)
-      .split(xi, block, lane, group, TailStrategy::ShiftInwards)
+      .split(xi, block, lane, group.width(), TailStrategy::ShiftInwards)
       .reorder(lane, block, yi, xo, yo)
       .vectorize(lane)
       .never_partition_all();
   run_as_tasks(output, {yo, n});
-  maximum_in_registers(stages.window, LoopLevel(output, block), group);
+  maximum_in_registers(stages.window, LoopLevel(output, block), group.width());
   const RunningMaximum::Update& direct = stages.window.updates[0];
-  for (const int taps : kUnrolledTaps) {
+  for (const int taps : kUnrolledTaps)
     stages.window.best.update().specialize(direct.count == taps).unroll(direct.tap);
-    output.specialize(mask.depth == 0 && direct.count == taps);
+  for (Stage branch : group.specialize(output)) {
+    for (const int taps : kUnrolledTaps) branch.specialize(mask.depth == 0 && direct.count == taps);
   }
 
-  vectorize_levels(first, stages, lanes);
+  vectorize_levels(first, stages, lanes, tuning.morphology.flat_growth);
   for (FlatDilation::Link& link : stages.links) link.level.compute_at(output, xo);
   first.rows.compute_at(output, task);
-  maximum_in_registers(maxima, LoopLevel(first.rows, first.chunk), group, c);
+  maximum_in_registers(maxima, LoopLevel(first.rows, first.chunk), kSideBySide * lanes, c);
   const RunningMaximum::Update& run = maxima.updates[0];
   for (const int rows : {1, kUnrolledTaps[0], kUnrolledTaps[1]}) {
     maxima.best.update().specialize(run.count == rows).unroll(run.tap);
@@ -199,25 +202,26 @@ void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, F
 Expr rows_to_scan(const Expr& box_rows) { return min(box_rows, max(box_rows / 4, 64)); }
 
 void dilate_box(RowScans scans, StagedRows first, FlatDilation stages, Func output, const Expr& strip_rows,
-                int vector_bytes) {
-  const int lanes = vector_bytes / output.type().bytes();
-  const int group = kSideBySide * lanes;
+                const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / output.type().bytes();
+  const Group group(kSideBySide * lanes, tuning.morphology.flat_growth, extent_of(output, x));
   output.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf)
-      .split(x, block, lane, group, TailStrategy::ShiftInwards)
+      .split(x, block, lane, group.width(), TailStrategy::ShiftInwards)
       .vectorize(lane)
       .never_partition_all();
   run_as_tasks(output, {yo, n});
-  maximum_in_registers(stages.window, LoopLevel(output, block), group);
+  maximum_in_registers(stages.window, LoopLevel(output, block), group.width());
+  group.specialize(output);
 
   // A row at a time, so that every level stays in the L1 cache.
-  vectorize_levels(first, stages, lanes);
+  vectorize_levels(first, stages, lanes, tuning.morphology.flat_growth);
   for (FlatDilation::Link& link : stages.links) link.level.compute_at(output, yi);
   first.rows.compute_at(output, yi);
   for (RunningMaximum* scan : {&scans.upper, &scans.lower}) {
-    scan->best.compute_at(output, task).bound(c, 0, group);
+    scan->best.compute_at(output, task).bound(c, 0, kSideBySide * lanes);
     scan->best.update(0).vectorize(c).never_partition_all();
     scan->best.update(1).reorder(c, x, scan->updates[0].tap).vectorize(c).never_partition_all();
   }
 }
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu

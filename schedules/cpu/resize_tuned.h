@@ -1,12 +1,13 @@
 // Tuned resize.
-#ifndef HALOPS_SCHEDULES_X86_RESIZE_H
-#define HALOPS_SCHEDULES_X86_RESIZE_H
+#ifndef HALOPS_SCHEDULES_CPU_RESIZE_TUNED_H
+#define HALOPS_SCHEDULES_CPU_RESIZE_TUNED_H
 
 #include "algorithms/resize.h"
 #include "schedules/cpu/resize.h"
 #include "schedules/cpu/strips.h"
+#include "schedules/cpu/tuning.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 // The stages of a pass along x, in order.
 struct FilteredRows {
@@ -37,12 +38,12 @@ void resize_y_first(Halide::Func image, algorithms::Pass down, FilteredRows acro
 // Over flat rows (x, y, n). Output rows hold two vectors of sums and a full vector, and RGBA input rows a
 // block.
 void resize_x_first(FilteredRows across, algorithms::Pass down, Ending ending, const Spacing& rows,
-                    const Halide::Expr& is_narrow, int vector_bytes);
+                    const Halide::Expr& is_narrow, const Tuning& tuning);
 
 // Over (c, x, y, n), with at least a vector of float32 in c. Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,
-                     Halide::Func output, const Spacing& columns, int vector_bytes);
+                     Halide::Func output, const Spacing& columns, const Tuning& tuning);
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu
 
 #endif

@@ -1,9 +1,9 @@
-#include "schedules/x86/sample.h"
+#include "schedules/cpu/sample_tuned.h"
 
 #include "halops/options.h"
 #include "schedules/cpu/loops.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 using namespace Halide;
 using namespace algorithms;
@@ -60,8 +60,8 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
 
 }  // namespace
 
-void sample_words(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {
-  const int lanes = vector_bytes / 4;
+void sample_words(SampleStages stages, const SampleSource& source, int channels, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
   constexpr int kLinearFootprint = 6;
   locate_by_tiles(stages, source, lanes,
                   stages.footprint.outputs() <= kLinearFootprint ? kTallTile : kLowTile);
@@ -77,35 +77,36 @@ void sample_words(SampleStages stages, const SampleSource& source, int channels,
   for (const Var& axis : {x, px, py, pz}) stages.patch.unroll(axis);
 }
 
-void sample_channels(SampleStages stages, const SampleSource& source, int channels, int vector_bytes) {
-  const int lanes = vector_bytes / 4;
+void sample_channels(SampleStages stages, const SampleSource& source, int channels, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
   locate_by_tiles(stages, source, lanes, kLowTile);
   if (channels > 0) {
     stages.output.vectorize(c);
   } else {
-    for (int width = lanes; width >= kLeastChannels; width /= 2)
+    for (int width = tuning.sample.channel_vectors * lanes; width >= kLeastChannels; width /= 2)
       stages.output.specialize(extent_of(stages.output, c) >= width)
           .vectorize(c, width, TailStrategy::ShiftInwards);
     stages.output.specialize_fail("too few channels");
   }
 }
 
-void affine_grid(AffineGrid stages, int vector_bytes) {
-  const int lanes = vector_bytes / 4;
+void affine_grid(AffineGrid stages, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
   Func output = stages.grid;
   const OutputImageParam grid = output.output_buffer();
+  const Group group(lanes, tuning.sample.grid_growth, extent_of(output, x));
   output.split(y, yo, yi, 64, TailStrategy::GuardWithIf)
-      .vectorize(x, lanes, TailStrategy::ShiftInwards)
+      .vectorize(x, group.width(), TailStrategy::ShiftInwards)
       .never_partition({yi});
   run_as_tasks(output, {yo, z, n});
   stages.along_x.compute_at(output, task).reorder_storage(x, c).reorder(x, c).vectorize(x, lanes);
-  output.specialize(grid.dim(1).stride() == 1).reorder(x, c);
+  group.specialize(output.specialize(grid.dim(1).stride() == 1).reorder(x, c));
   for (const int rank : {2, 3}) {
-    output
-        .specialize(grid.dim(0).extent() == rank && grid.dim(0).stride() == 1 && grid.dim(1).stride() == rank)
-        .unroll(c);
+    const Expr is_packed =
+        grid.dim(0).extent() == rank && grid.dim(0).stride() == 1 && grid.dim(1).stride() == rank;
+    group.specialize(output.specialize(is_packed).unroll(c));
   }
   output.specialize_fail("expected dense rows");
 }
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu

@@ -1,15 +1,14 @@
-#include "schedules/x86/resize.h"
+#include "schedules/cpu/resize_tuned.h"
 
 #include <algorithm>
 
 #include "algorithms/rgba.h"
 #include "schedules/cpu/loops.h"
 
-namespace halops::schedules::x86 {
+namespace halops::schedules::cpu {
 
 using namespace Halide;
 using namespace algorithms;
-using cpu::sum_in_registers;
 
 namespace {
 
@@ -31,7 +30,7 @@ void premultiply_by_words(Func bytes, const Var& axis, int pixels) {
       .never_partition_all();
 }
 
-void filtered_in_registers(Func filtered, const Func& output, int width) {
+void filtered_in_registers(Func filtered, const Func& output, const Expr& width) {
   filtered.compute_at(output, block).bound_extent(x, width).vectorize(x);
 }
 
@@ -70,11 +69,14 @@ void resize_y_first(Func image, Pass down, FilteredRows across, Ending ending) {
 }
 
 void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing& rows, const Expr& is_narrow,
-                    int vector_bytes) {
+                    const Tuning& tuning) {
   Func output = ending.output;
   const int lanes = across.shape.lanes;
-  const int group = std::max(2 * lanes, output.type().is_float() ? 0 : vector_bytes);
-  const int outputs = group / ending.packed();
+  const bool is_float = output.type().is_float();
+  const Group group(std::max(2 * lanes, is_float ? 0 : tuning.vector_bytes) / ending.packed(),
+                    is_float ? tuning.resize.growth : 1, extent_of(output, x));
+  const Expr& outputs = group.width();
+  const Expr sums = Internal::simplify(outputs * ending.packed());
   // Neighbouring tiles filter the strip between them twice, so a tile is many strips high, and fills the L2
   // cache.
   constexpr int kTileWidth = 1024;
@@ -92,9 +94,11 @@ void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing
       .vectorize(lane)
       .never_partition_all();
   run_as_tasks(output, {xo, yo, n});
-  sum_in_registers(down, LoopLevel(output, block), x, group);
+  sum_in_registers(down, LoopLevel(output, block), x, sums);
   // So that a row's taps stay in registers.
-  for (const int taps : cpu::kUnrolledTaps) output.specialize(down.tap_count == taps);
+  for (Stage branch : group.specialize(output)) {
+    for (const int taps : kUnrolledTaps) branch.specialize(down.tap_count == taps);
+  }
 
   across.rows.compute_at(LoopLevel(output, task));
   across.rows.func
@@ -108,12 +112,12 @@ void resize_x_first(FilteredRows across, Pass down, Ending ending, const Spacing
   Func blocks = across.blocks.func;
   blocks.compute_at(across.rows.func, strip).bound(lane, 0, across.blocks.width).reorder(block, y);
   premultiply_by_words(blocks, lane, lanes);
-  filtered_in_registers(ending.filtered, output, group);
+  filtered_in_registers(ending.filtered, output, sums);
 }
 
 void resize_channels(Pass down, Func between, Pass across, Func output, const Spacing& columns,
-                     int vector_bytes) {
-  const int lanes = vector_bytes / 4;
+                     const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
   // A tile of the first pass stays in the L1 cache.
   const Expr tile_width = columns.outputs_for(max(4096 / extent_of(output, c), 4), 1024);
   output.split(x, xo, xi, tile_width, TailStrategy::GuardWithIf)
@@ -130,10 +134,10 @@ void resize_channels(Pass down, Func between, Pass across, Func output, const Sp
   for (auto [pass, result] : {std::pair{down, between}, std::pair{across, output}}) {
     Stage many = result.specialize(extent_of(output, c) >= kVectorsToBlock * lanes);
     in_groups_of(many, kVectorsToBlock);
-    for (const int taps : cpu::kUnrolledTaps) many.specialize(pass.tap_count == taps);
+    for (const int taps : kUnrolledTaps) many.specialize(pass.tap_count == taps);
     in_groups_of(result, 1);
     sum_in_registers(pass, LoopLevel(result, block), c, lanes);
   }
 }
 
-}  // namespace halops::schedules::x86
+}  // namespace halops::schedules::cpu
