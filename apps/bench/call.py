@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import halops
-
 Array = NDArray[Any]
 
 
@@ -38,6 +36,8 @@ class Call:
 
     def entry(self) -> Entry:
         """halops's own: the public function, on the inputs as they are."""
+        import halops  # Late, so that inputs can be made where the module is not built.
+
         function, inputs, attrs = getattr(halops, self.op), self.inputs, self.attrs
         return Entry(lambda: function(*inputs, **attrs), to_planar if self.is_packed else np.asarray)
 
@@ -97,6 +97,8 @@ class Call:
         """What a pad or a window adds before and after each spatial axis."""
         pads = self.attrs.get("pads", [])
         if self.op != "pad":
+            import halops
+
             pads, _ = halops.window(self.inputs[0].shape, kernel=self.inputs[1].shape[:2], **self.attrs)
         pairs = list(zip(pads[: len(pads) // 2], pads[len(pads) // 2 :], strict=True))
         return pairs[1:-1] if self.is_packed else pairs[2:]

@@ -1,0 +1,1 @@
+"""Estimates the NEON kernels' cost without ARM hardware."""
