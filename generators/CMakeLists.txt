@@ -1,7 +1,7 @@
 # One program for each family of operators, so that a change regenerates only that family's kernels.
 
 # Halide.h takes most of the time of each file, so it is compiled once. Nothing here is worth optimizing.
-add_library(halops_generator_base STATIC kernel_generator.cpp algorithms/convert.cpp ../schedules/cpu/loops.cpp
+add_library(halops_generator_base STATIC kernel_generator.cpp unscheduled.cpp algorithms/convert.cpp ../schedules/cpu/loops.cpp
             ../schedules/arm/instructions.cpp ../schedules/cuda/threads.cpp ../schedules/cuda/unsigned_division.cpp)
 target_link_libraries(halops_generator_base PUBLIC halops_internal Halide::Halide)
 target_compile_options(halops_generator_base PUBLIC -O0 -fPIC)

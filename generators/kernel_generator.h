@@ -4,12 +4,14 @@
 
 #include <Halide.h>
 
+#include <string>
 #include <vector>
 
 #include "schedules/arm/instructions.h"
 #include "schedules/arm/tuning.h"
 #include "schedules/cuda/unsigned_division.h"
 #include "schedules/x86/tuning.h"
+#include "unscheduled.h"
 
 namespace halops::generators {
 
@@ -20,6 +22,10 @@ struct KernelGenerator : Halide::Generator<Derived> {
   // What the elements of uint16 buffers are. Half types pass as their bits, since a GPU's compiler may lack
   // them.
   Halide::GeneratorParam<Halide::Type> bits16{"bits16", Halide::UInt(16)};
+  // If given, the kernel gets these in place of its schedule: see unscheduled.h.
+  Halide::GeneratorParam<std::string> estimates{"estimates", ""};
+
+  bool by_hand() const { return estimates.value().empty(); }
 
   Halide::Type meaning(Halide::Type stored) const {
     return stored == Halide::UInt(16) ? Halide::Type(bits16) : stored;
@@ -37,6 +43,11 @@ struct KernelGenerator : Halide::Generator<Derived> {
 
   // Runs after generate(), which applies each kernel's own schedule.
   void schedule() {
+    if (!by_hand()) {
+      set_estimates(*this, estimates);
+      drop_hints(this->get_pipeline());
+      return inline_indexing(this->get_pipeline());
+    }
     if (on_gpu()) schedules::cuda::divide_thread_numbers_unsigned(this->get_pipeline());
     if (on_arm()) schedules::arm::select_instructions(this->get_pipeline());
   }

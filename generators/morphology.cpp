@@ -68,7 +68,7 @@ struct Dilate : KernelGenerator<Dilate> {
   // some phase.
   Expr channel() const {
     if (form != kRows) return c;
-    if (on_gpu()) return x;
+    if (on_gpu() || !by_hand()) return x;
     const int group = schedules::cpu::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
     return x / group * group % filter.dim(0).extent() + x % group;
   }
@@ -110,6 +110,7 @@ struct Dilate : KernelGenerator<Dilate> {
       input.dim(0).set_extent(1).dim(1).set_stride(1);
       output.dim(0).set_extent(1).dim(1).set_stride(1);
     }
+    if (!by_hand()) return;
     if (on_gpu()) {
       return form == kRows ? schedules::cuda::dilate_tiles(padded, maximum, output, {reach[0], reach[1]})
                            : schedules::cuda::dilate_windows(maximum, output);

@@ -122,12 +122,13 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
     const Expr outside = select(skips_outside, cast(input.type(), Expr(lowest_finite(input.type()))),
                                 comparable(cast(bits_type(), pad_bits)));
     const RowRun run{run_rows, scans ? 1 : Expr(run_step), input.dim(1).extent(), outside};
-    if (on_gpu()) {
+    if (on_gpu() || !by_hand()) {
       const Func image = lambda(c, x, y, n, comparable(input(clamp(x, 0, width() - 1), y, n)));
       const Expr is_outside = x < 0 || x >= width() || run.first() > run.last();
       Func rows("rows");
       rows(x, y, n) = select(is_outside, outside, dilate_rows(image, run).best(0, x, y, n));
-      schedules::cuda::dilate_flat(rows, chain(rows), output, level_reaches());
+      const FlatDilation stages = chain(rows);
+      if (by_hand()) schedules::cuda::dilate_flat(rows, stages, output, level_reaches());
     } else if (scans) {
       const Expr strip_rows = schedules::cpu::rows_to_scan(run_rows);
       const RowScans maxima = scan_rows(chunks(), run, -before[1], strip_rows);

@@ -31,29 +31,19 @@ struct Copy : KernelGenerator<Copy> {
     output = copy(input);
     has_any_strides(input);
     has_any_strides(output);
+    if (form != kGeneral) {
+      input.dim(form == kInterleave ? 1 : 0).set_stride(form == kFill ? 0 : 1);
+      output.dim(form == kDeinterleave ? 1 : 0).set_stride(1);
+    }
+    if (!by_hand()) return;
     switch (form) {
       case kGeneral:
         return on_gpu() ? schedules::cuda::move(output) : schedules::run_rows_in_parallel(output);
       case kRuns:
-        input.dim(0).set_stride(1);
-        output.dim(0).set_stride(1);
-        return schedules::cpu::move_runs(output, tuning());
-      case kPairs:
-        input.dim(0).set_stride(1);
-        output.dim(0).set_stride(1);
-        return schedules::cpu::move_pairs(output);
-      case kFill:
-        input.dim(0).set_stride(0);
-        output.dim(0).set_stride(1);
-        return schedules::cpu::move_runs(output, tuning());
-      case kInterleave:
-        input.dim(1).set_stride(1);
-        output.dim(0).set_stride(1);
-        return schedules::cpu::move_lanes(output, output, tuning());
-      case kDeinterleave:
-        input.dim(0).set_stride(1);
-        output.dim(1).set_stride(1);
-        return schedules::cpu::move_lanes(output, input, tuning());
+      case kFill: return schedules::cpu::move_runs(output, tuning());
+      case kPairs: return schedules::cpu::move_pairs(output);
+      case kInterleave: return schedules::cpu::move_lanes(output, output, tuning());
+      case kDeinterleave: return schedules::cpu::move_lanes(output, input, tuning());
     }
   }
 };
@@ -78,17 +68,17 @@ struct Gather : KernelGenerator<Gather> {
     output = gather(input, {source(columns, 1), source(rows, 2), source(planes, 3)});
     has_any_strides(input);
     has_any_strides(output);
+    if (form != kGeneral) {
+      input.dim(form == kColumns ? 1 : 0).set_stride(1);
+      output.dim(form == kColumns ? 1 : 0).set_stride(1);
+    }
+    if (form == kColumns) output.dim(0).set_extent(1);
+    if (!by_hand()) return;
     switch (form) {
       case kGeneral:
         return on_gpu() ? schedules::cuda::move(output) : schedules::run_rows_in_parallel(output);
-      case kRuns:
-        input.dim(0).set_stride(1);
-        output.dim(0).set_stride(1);
-        return schedules::cpu::move_runs(output, tuning());
-      case kColumns:
-        input.dim(1).set_stride(1);
-        output.dim(1).set_stride(1).dim(0).set_extent(1);
-        return schedules::cpu::gather_columns(output, tuning());
+      case kRuns: return schedules::cpu::move_runs(output, tuning());
+      case kColumns: return schedules::cpu::gather_columns(output, tuning());
     }
   }
 };
@@ -131,6 +121,7 @@ struct Pad : KernelGenerator<Pad> {
     has_any_strides(input);
     has_any_strides(value);
     has_any_strides(output);
+    if (!by_hand()) return;
     if (!on_gpu()) return schedules::run_rows_in_parallel(output);
     return narrow ? schedules::cuda::move(output) : schedules::cuda::move_singly(output);
   }
@@ -166,6 +157,7 @@ struct PadRows : KernelGenerator<PadRows> {
       for (int i = 1; i < 4; ++i)
         border->dim(i).set_extent(inside.dim(i).extent()).set_stride(inside.dim(i).stride());
     }
+    if (!by_hand()) return;
     schedules::cpu::pad_rows(stages, mode == int{HALOPS_PAD_CONSTANT}, tuning());
   }
 };

@@ -28,10 +28,11 @@ struct Resize : KernelGenerator<Resize> {
     const GeneralResize stages = resize(
         lambda(c, x, y, z, n, typed(input(c, x, y, z, n))), extent(0),
         {along_x.bounded_taps(extent(1)), along_y.bounded_taps(extent(2)), along_z.bounded_taps(extent(3))},
-        {clips, rounds, alpha, on_gpu()}, meaning(output.type()));
+        {clips, rounds, alpha, on_gpu() && by_hand()}, meaning(output.type()));
     output = stages.output;
     has_any_strides(output);
     output.dim(0).set_extent(extent(0));
+    if (!by_hand()) return;
     if (on_gpu()) return schedules::cuda::resize(stages);
     schedules::cpu::resize(stages, along_y.spacing());
   }
@@ -121,11 +122,28 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     schedules::cpu::resize_y_first(image, down, across, {filtered, output});
   }
 
+  // The two passes alone. Strips and their transposition are part of the hand schedules.
+  void filter_plainly(const PassArithmetic& first, const PassArithmetic& second) {
+    const auto [left, right] = along_x.envelope(x / channels, width() / channels);
+    const Taps pixels = along_x.taps(index_into(x, along_x.outputs()));
+    const Taps columns = TapInputs::bounded(interleaved(pixels, lambda(x, x / channels), channels),
+                                            {left * channels, (right + 1) * channels - 1});
+    const Taps rows = along_y.bounded_taps(height());
+    const auto pass = [&](const Func& image, bool is_along_x, const PassArithmetic& arithmetic) {
+      const Pass sums = filter(converted(image, arithmetic.load), is_along_x ? x : y,
+                               is_along_x ? columns : rows, arithmetic.start);
+      return converted(sums.sum, arithmetic.finish);
+    };
+    output = store(pass(pass(load(input(index_into(x, width()), y, n)), x_first, first), !x_first, second));
+  }
+
   void generate() {
     has_dense_rows(input);
     const Type result = rgba ? UInt(8) : output.type();
     const auto [first, second] = two_passes(along_x.weights.type(), result, x_first ? Expr(clips) : Expr());
-    if (x_first) {
+    if (!by_hand()) {
+      filter_plainly(first, second);
+    } else if (x_first) {
       filter_x_first(first, second);
     } else {
       filter_y_first(first, second);
@@ -149,6 +167,7 @@ struct ResizeChannels : KernelGenerator<ResizeChannels> {
     const Pass across = filter(between, x, along_x.bounded_taps(input.dim(1).extent()));
     output = converted(across.sum, second.finish);
     has_dense_rows(output);
+    if (!by_hand()) return;
     schedules::cpu::resize_channels(down, between, across, output, along_x.spacing(), tuning());
   }
 };

@@ -33,6 +33,7 @@ struct ResizeWindows : KernelGenerator<ResizeWindows> {
     const Pass outer = weigh(between, outer_axis, outer_taps, second.start);
     output = converted(outer.sum, second.finish);
     has_any_strides(output);
+    if (!by_hand()) return;
     schedules::cuda::resize_windows(inner, outer, output);
   }
 };
@@ -78,6 +79,7 @@ struct ResizeStrips : KernelGenerator<ResizeStrips> {
         weigh(lambda(x, y, n, k, second.load(between(x, place, y / kTileRows, n))), y, rows, second.start);
     output = converted(down.sum, second.finish);
     has_dense_rows(output);
+    if (!by_hand()) return;
     schedules::cuda::resize_strips(across, between, output, strip_rows);
   }
 };

@@ -90,6 +90,7 @@ struct Sample : KernelGenerator<Sample> {
                    : blend(patch, footprint, typed(first_element(fill)), meaning(output.type()));
     has_any_strides(output);
     const SampleStages stages{positions, footprint.func, patch, output, footprint.by_axis};
+    if (!by_hand()) return;
     if (on_gpu()) return schedules::cuda::sample(stages);
     schedules::cpu::sample(stages, picks ? Expr() : Expr(mode));
   }
@@ -187,7 +188,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
                               [&](const PerAxis& starts) { return locate(starts); });
     const bool picks = mode == HALOPS_SAMPLE_NEAREST && input.type() == output.type();
-    const bool by_words = !picks && (form == kPlanes || channels() > 1);
+    const bool by_words = by_hand() && !picks && (form == kPlanes || channels() > 1);
     Func words("words");
     const Func patch = by_words       ? patch_of_words(footprint, words)
                        : has_planes() ? lambda_of_patch(load(footprint, px * pixel_stride(), c))
@@ -199,6 +200,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     if (form != kStrided) output.dim(form == kPlanes ? 1 : 0).set_stride(1);
     if (channels() > 1) output.dim(0).set_extent(channels()).dim(1).set_stride(channels());
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
+    if (!by_hand()) return;
     if (on_gpu()) return schedules::cuda::sample_tuned(stages, where.is_affine, where.padding_mode);
     const schedules::cpu::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
                                               where.padding_mode};
@@ -220,6 +222,7 @@ struct MakeGrid : KernelGenerator<MakeGrid> {
                                          {{}, {}, int{HALOPS_GRID_NORMALIZED}, align_corners});
     output = stages.grid;
     has_any_strides(output);
+    if (!by_hand()) return;
     if (tuned) return schedules::cpu::affine_grid(stages, tuning());
     if (on_gpu()) return schedules::cuda::affine_grid(output);
     schedules::cpu::affine_grid(output);

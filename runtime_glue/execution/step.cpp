@@ -215,6 +215,17 @@ void Step::run(const TensorData& data, const halops_context& context) const {
   }
 }
 
+std::string Step::estimates() const {
+  std::string text;
+  for (const Argument& argument : arguments_) {
+    if (!text.empty()) text += '/';
+    if (argument.kind == Argument::kScalar) text += std::to_string(argument.bits);
+    for (int i = 0; i < argument.dim_count; ++i)
+      text += (i == 0 ? "" : ",") + std::to_string(dims_[argument.first_dim + i].extent);
+  }
+  return text;
+}
+
 Step fitted(Step step) {
   if (step.fit()) return step;
   constexpr std::array<const char*, kRoles> kNames = {"x (or affine_grid's theta)",

@@ -10,6 +10,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -75,6 +76,10 @@ class Step {
   void run(const TensorData& data, const halops_context& context) const;
 
   const Kernel& kernel() const { return *kernel_; }
+
+  // For the autoscheduler lab: the arguments as a generator's `estimates`, and another build of the kernel.
+  std::string estimates() const;
+  void use(const Kernel& kernel) { kernel_ = &kernel; }
 
  private:
   friend Step fitted(Step step);

@@ -8,6 +8,9 @@ add_python_test(module module)
 add_python_test(differential differential)
 add_python_test(docs test_docs.py)
 add_python_test(bench test_bench.py)
+if(TARGET halops_trial)
+  add_python_test(autoschedule test_autoschedule.py)
+endif()
 
 # It times calls, and watches threads run side by side.
 set_tests_properties(python_module PROPERTIES RUN_SERIAL ON)

@@ -104,8 +104,8 @@ void bench_operator(const Operator& op, const Request& request) {
 
   const int32_t threads = request.context.threads != 0 ? request.context.threads : halops_default_threads();
   std::cout << "op=" << op.name << std::fixed << std::setprecision(4) << " ms=" << times.call.count() * 1e3
-            << " copy_ms=" << times.copy.count() * 1e3 << std::setprecision(2)
-            << " ratio=" << times.call / times.copy << ' ' << format_kernel(kernel) << " threads=" << threads
+            << " copy_ms=" << times.rival.count() * 1e3 << std::setprecision(2)
+            << " ratio=" << times.call / times.rival << ' ' << format_kernel(kernel) << " threads=" << threads
             << '\n';
 }
 

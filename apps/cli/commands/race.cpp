@@ -41,23 +41,26 @@ Seconds median(std::vector<Seconds> times) {
 
 }  // namespace
 
-RaceResult race_against_copy(const std::function<void()>& call, size_t copy_bytes, Seconds duration) {
+RaceResult race(const std::function<void()>& call, const std::function<void()>& rival, Seconds duration) {
   keep_freed_memory();
-  const std::vector<char> source(std::max<size_t>(copy_bytes, 1), 1);
-  std::vector<char> destination(source.size());
-  char* volatile escaped = destination.data();  // Keeps the compiler from dropping a copy that nobody reads.
-  const auto copy = [&] { std::memcpy(escaped, source.data(), source.size()); };
-
   call();  // Starts the threads and grows the heap.
   const Seconds turn = duration / (2 * kRounds);
   const auto begin = Clock::now();
   std::vector<Seconds> calls;
-  std::vector<Seconds> copies;
+  std::vector<Seconds> rivals;
   while (calls.size() < kRoundsOfSlowCall || Clock::now() - begin < duration) {
     calls.push_back(best_time(call, turn));
-    copies.push_back(best_time(copy, turn));
+    rivals.push_back(best_time(rival, turn));
   }
-  return {median(calls), median(copies)};
+  return {median(calls), median(rivals)};
+}
+
+RaceResult race_against_copy(const std::function<void()>& call, size_t copy_bytes, Seconds duration) {
+  const std::vector<char> source(std::max<size_t>(copy_bytes, 1), 1);
+  std::vector<char> destination(source.size());
+  char* volatile escaped = destination.data();  // Keeps the compiler from dropping a copy that nobody reads.
+  const auto copy = [&] { std::memcpy(escaped, source.data(), source.size()); };
+  return race(call, copy, duration);
 }
 
 }  // namespace halops::cli

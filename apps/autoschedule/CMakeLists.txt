@@ -1,0 +1,26 @@
+# The lab's trial program, and what it needs to know of this build.
+
+add_executable(halops_trial trial.cpp)
+target_link_libraries(halops_trial PRIVATE halops_cli_core halops_test_support Halide::Runtime ${CMAKE_DL_LIBS})
+# A candidate is a shared object that uses this program's copy of Halide's runtime.
+set_target_properties(halops_trial PROPERTIES ENABLE_EXPORTS ON)
+
+set(lines "plugins $<TARGET_FILE_DIR:Halide::Adams2019>\n")
+foreach(isa x86_64 avx2 avx512 neon cuda)
+  get_property(fields GLOBAL PROPERTY HALOPS_ISA_${isa})
+  list(POP_FRONT fields serves vector_bytes halide_target)
+  if(isa STREQUAL "neon")
+    string(REPLACE x86-64 arm-64 halide_target ${halide_target})
+  endif()
+  string(APPEND lines "isa ${isa} ${halide_target} ${vector_bytes}\n")
+  foreach(kind IN LISTS fields)
+    get_property(variants GLOBAL PROPERTY HALOPS_${kind}_VARIANTS)
+    foreach(variant IN LISTS variants)
+      get_property(recipe GLOBAL PROPERTY HALOPS_VARIANT_${variant})
+      string(JOIN " " recipe ${recipe})
+      list(APPEND recipes "variant ${variant} ${recipe}\n")
+    endforeach()
+  endforeach()
+endforeach()
+list(REMOVE_DUPLICATES recipes)
+file(GENERATE OUTPUT recipes.txt CONTENT "${lines}$<JOIN:${recipes},>")

@@ -1,0 +1,1 @@
+"""Compares Halide's autoschedulers with the hand schedules. See docs/autoschedulers.md."""

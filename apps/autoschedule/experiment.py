@@ -1,0 +1,169 @@
+"""Compiles each candidate for a workload's kernel, and has the trial program check and time it."""
+
+import hashlib
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..bench.inputs import make_call
+from ..bench.workloads import Workload
+from .build import Build, Isa, hand_schedule
+from .candidates import HAND, Candidate, seeded
+from .results import COMPILED, NOT_TIMED, OK, Results, Row
+
+
+@dataclass(frozen=True)
+class Lab:
+    build: Build
+    isa: Isa
+    can_run: bool
+    threads: int
+    seconds: int  # For each compilation, and for each run.
+    gigabytes: float
+    results: Results
+    on_row: Callable[[], object]
+
+    def capped(self, *command: object) -> list[str]:
+        return ["prlimit", f"--as={int(self.gigabytes * 2**30)}", "--core=0", *map(str, command)]
+
+    def run(
+        self, workload: Workload, candidates: list[Candidate], search_seconds: float, times: bool
+    ) -> None:
+        rows = [self.results.find(workload.id, each.name) for each in candidates]
+        if not search_seconds and all(row and row.outcome != COMPILED for row in rows):
+            for _ in rows:
+                self.on_row()
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            experiment = _Experiment(self, workload, Path(folder))
+            for candidate in candidates:
+                experiment.compile(candidate)
+                self.on_row()
+            for candidate in experiment.search(search_seconds):
+                experiment.compile(candidate)
+            if times:
+                experiment.time()
+
+
+class _Experiment:
+    def __init__(self, lab: Lab, workload: Workload, inputs_folder: Path) -> None:
+        self.lab, self.workload = lab, workload
+        call = make_call(workload)
+        files = [inputs_folder / f"{k}.npy" for k in range(len(call.inputs))]
+        for file, array in zip(files, call.inputs, strict=True):
+            np.save(file, np.ascontiguousarray(array))
+        operation = " ".join([call.op, *(f"{name}={_text(value)}" for name, value in call.attrs.items())])
+        self.trial = lab.capped(lab.build.trial, lab.isa.library_name, lab.threads, operation, *files)
+        planned = subprocess.run(self.trial, capture_output=True, text=True, check=False)
+        if planned.returncode:
+            raise ValueError(f"{workload.id}: {planned.stderr.strip()}")
+        self.variant, kind, self.estimates = planned.stdout.split()
+        self.is_general = kind == "general"
+
+    def folder(self, candidate: str) -> Path:
+        name = hashlib.sha256(f"{self.workload.id} {candidate}".encode()).hexdigest()[:16]
+        return self.lab.results.path.parent / "candidates" / name
+
+    def search(self, seconds: float) -> Iterator[Candidate]:
+        """Seeds until their compile times, those of an earlier run included, fill the budget."""
+        seed, spent = 0, 0.0
+        while spent < seconds:
+            yield (candidate := seeded(seed := seed + 1))
+            row = self.lab.results.find(self.workload.id, candidate.name)
+            spent += max(row.compile_seconds, 0.1) if row else seconds
+
+    def command(self, candidate: Candidate) -> list[object]:
+        lab, recipe = self.lab, self.lab.build.recipes[self.variant]
+        target = lab.isa.halide_target + "-no_runtime-no_bounds_query" + "-large_buffers" * self.is_general
+        command = [
+            lab.build.program(recipe),
+            "-g",
+            recipe.generator,
+            "-f",
+            "candidate",
+            "-o",
+            self.folder(candidate.name),
+        ]
+        command += ["-e", "object,schedule" if candidate.is_automatic else "object", f"target={target}"]
+        command += [*recipe.parameters, f"vector_bytes={lab.isa.vector_bytes}"]
+        if candidate.scheduler != HAND:
+            command.append(f"estimates={self.estimates}")
+        if candidate.is_automatic:
+            command += ["-p", lab.build.plugins / f"libautoschedule_{candidate.scheduler.lower()}.so"]
+            command += [f"autoscheduler={candidate.scheduler}"]
+            command += [f"autoscheduler.{setting}" for setting in candidate.settings(lab.isa, lab.threads)]
+        return command
+
+    def compile(self, candidate: Candidate) -> None:
+        lab, folder = self.lab, self.folder(candidate.name)
+        if lab.results.find(self.workload.id, candidate.name):
+            return
+        folder.mkdir(parents=True, exist_ok=True)
+        row, start = Row(self.workload.id, candidate.name, self.variant), _children_seconds()
+        command = lab.capped(f"--cpu={lab.seconds}:{lab.seconds + 1}", *self.command(candidate))
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        row.compile_seconds = _children_seconds() - start
+        if done.returncode == -signal.SIGXCPU:
+            row.outcome, row.detail = "time-out", f"compiling took over {lab.seconds} s"
+        elif done.returncode:
+            said = done.stderr.decode(errors="replace").strip()
+            is_memory = any(
+                words in said for words in ("bad_alloc", "out of memory", "failed to map segment")
+            )
+            row.outcome = "memory" if is_memory else "crash"
+            row.detail = f"in compiling, with status {done.returncode}: {said[-600:]}"
+        if row.outcome == COMPILED:
+            self.describe(row, candidate)
+        lab.results.rows.append(row)
+        lab.results.save()
+
+    def describe(self, row: Row, candidate: Candidate) -> None:
+        lab, folder = self.lab, self.folder(candidate.name)
+        row.code_bytes = (folder / "candidate.o").stat().st_size
+        if candidate.scheduler == HAND:
+            row.schedule = hand_schedule(self.variant, lab.isa)
+        if candidate.is_automatic:
+            header = (folder / "candidate.schedule.h").read_text()
+            row.schedule = header[header.index("inline void") : header.rindex("#endif")].strip()
+            words = [self.variant, lab.isa.name, self.estimates, candidate.scheduler]
+            row.build_option = " ".join(words + candidate.settings(lab.isa, lab.threads))
+        if not lab.can_run:
+            row.outcome = NOT_TIMED
+
+    def time(self) -> None:
+        lab = self.lab
+        rows = [row for row in lab.results.of(self.workload.id) if row.outcome == COMPILED]
+        if not rows:
+            return
+        libraries = [self.folder(row.candidate).resolve() / "candidate.so" for row in rows]
+        for library in libraries:
+            subprocess.run(["c++", "-shared", "-o", library, library.with_suffix(".o")], check=True)
+        command = [*self.trial, "--", str(lab.seconds), *map(str, libraries)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as trial:
+            assert trial.stdout
+            trial.stdout.readline()
+            for row, line in zip(rows, trial.stdout, strict=False):
+                row.outcome, _, row.detail = line.strip().partition(" ")
+                if row.outcome == OK:
+                    row.ms, row.hand_ms = map(float, row.detail.split())
+                    row.detail = ""
+                lab.results.save()
+        if trial.returncode:
+            raise ValueError(f"{self.workload.id}: the trial failed with status {trial.returncode}")
+
+
+def _children_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_text, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
