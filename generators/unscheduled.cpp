@@ -42,7 +42,10 @@ class WithoutHints : public IRMutator {
 
 bool only_indexes(const Function& function) {
   if (!function.can_be_inlined() || function.outputs() != 1) return false;
-  return function.values()[0].as<Call>() != nullptr ||
+  Expr value = function.values()[0];
+  while (const auto* let = value.as<Let>()) value = let->body;
+  const auto* call = value.as<Call>();
+  return (call != nullptr && !call->is_intrinsic()) ||
          (function.output_types()[0] == Int(32) && function.dimensions() <= 2);
 }
 
