@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("workloads", nargs="?", type=Path, help="a file of workloads, one line of JSON each")
     add("-o", "--out", type=Path, required=True, help="for results.json and report.html; a run there goes on")
-    add("--filter", type=re.compile, default="", help="only workloads whose id has this pattern")
+    add("--filter", default="", help="only workloads whose id has this pattern")
     add("--op", help="in place of a file: one operator,")
     add("--shape", default="", help="its input's shape, such as 1,3,480,640,")
     add("--dtype", default="float32", help="its type [float32],")
@@ -80,7 +80,7 @@ def chosen_workloads(arguments: argparse.Namespace) -> list[workloads.Workload]:
             arguments.window,
         )
         return [one]
-    found = [each for each in workloads.load(arguments.workloads) if arguments.filter.search(each.id)]
+    found = [each for each in workloads.load(arguments.workloads) if re.search(arguments.filter, each.id)]
     if not found or len({each.id for each in found}) < len(found):
         raise ValueError(f"{arguments.workloads} has no such workload, or an id twice")
     return found
@@ -129,7 +129,7 @@ def run(arguments: argparse.Namespace) -> None:
 def main() -> None:
     try:
         run(parse_arguments())
-    except (ValueError, TypeError, OSError) as error:
+    except (ValueError, TypeError, OSError, re.error) as error:
         sys.exit(f"scripts/autoschedule: {error}")
     except KeyboardInterrupt:
         sys.exit("scripts/autoschedule: interrupted; the same command goes on from here")

@@ -35,13 +35,28 @@ class Lab:
     def run(
         self, workload: Workload, candidates: list[Candidate], search_seconds: float, times: bool
     ) -> None:
+        self.results.forget_if_limited(workload.id, self.seconds, self.gigabytes)
         rows = [self.results.find(workload.id, each.name) for each in candidates]
         if not search_seconds and all(row and row.outcome != COMPILED for row in rows):
             for _ in rows:
                 self.on_row()
             return
         with tempfile.TemporaryDirectory() as folder:
-            experiment = _Experiment(self, workload, Path(folder))
+            try:
+                experiment = _Experiment(self, workload, Path(folder))
+            except MemoryError as error:
+                for candidate, row in zip(candidates, rows, strict=True):
+                    if not row:
+                        self.add(
+                            Row(
+                                workload.id,
+                                candidate.name,
+                                outcome="memory",
+                                detail=f"for the tensors: {error}",
+                            )
+                        )
+                    self.on_row()
+                return
             for candidate in candidates:
                 experiment.compile(candidate)
                 self.on_row()
@@ -49,6 +64,14 @@ class Lab:
                 experiment.compile(candidate)
             if times:
                 experiment.time()
+
+    def add(self, row: Row) -> None:
+        self.results.rows.append(row)
+        self.save(row)
+
+    def save(self, row: Row) -> None:
+        row.limits = [self.seconds, self.gigabytes]
+        self.results.save()
 
 
 class _Experiment:
@@ -61,9 +84,13 @@ class _Experiment:
         operation = " ".join([call.op, *(f"{name}={_text(value)}" for name, value in call.attrs.items())])
         self.trial = lab.capped(lab.build.trial, lab.isa.library_name, lab.threads, operation, *files)
         planned = subprocess.run(self.trial, capture_output=True, text=True, check=False)
+        if _lacks_memory(planned.stderr):
+            raise MemoryError(planned.stderr.strip())
         if planned.returncode:
             raise ValueError(f"{workload.id}: {planned.stderr.strip()}")
-        self.variant, kind, self.estimates = planned.stdout.split()
+        self.variant, kind, target, self.estimates = planned.stdout.split()
+        # General kernels, moves and short rows take a narrower instruction set than the one asked for.
+        self.isa = lab.isa if lab.isa.name == "neon" else lab.build.isas[target]
         self.is_general = kind == "general"
 
     def folder(self, candidate: str) -> Path:
@@ -80,7 +107,7 @@ class _Experiment:
 
     def command(self, candidate: Candidate) -> list[object]:
         lab, recipe = self.lab, self.lab.build.recipes[self.variant]
-        target = lab.isa.halide_target + "-no_runtime-no_bounds_query" + "-large_buffers" * self.is_general
+        target = self.isa.halide_target + "-no_runtime-no_bounds_query" + "-large_buffers" * self.is_general
         command = [
             lab.build.program(recipe),
             "-g",
@@ -91,13 +118,13 @@ class _Experiment:
             self.folder(candidate.name),
         ]
         command += ["-e", "object,schedule" if candidate.is_automatic else "object", f"target={target}"]
-        command += [*recipe.parameters, f"vector_bytes={lab.isa.vector_bytes}"]
+        command += [*recipe.parameters, f"vector_bytes={self.isa.vector_bytes}"]
         if candidate.scheduler != HAND:
             command.append(f"estimates={self.estimates}")
         if candidate.is_automatic:
             command += ["-p", lab.build.plugins / f"libautoschedule_{candidate.scheduler.lower()}.so"]
             command += [f"autoscheduler={candidate.scheduler}"]
-            command += [f"autoscheduler.{setting}" for setting in candidate.settings(lab.isa, lab.threads)]
+            command += [f"autoscheduler.{setting}" for setting in candidate.settings(self.isa, lab.threads)]
         return command
 
     def compile(self, candidate: Candidate) -> None:
@@ -113,26 +140,22 @@ class _Experiment:
             row.outcome, row.detail = "time-out", f"compiling took over {lab.seconds} s"
         elif done.returncode:
             said = done.stderr.decode(errors="replace").strip()
-            is_memory = any(
-                words in said for words in ("bad_alloc", "out of memory", "failed to map segment")
-            )
-            row.outcome = "memory" if is_memory else "crash"
+            row.outcome = "memory" if _lacks_memory(said) else "crash"
             row.detail = f"in compiling, with status {done.returncode}: {said[-600:]}"
         if row.outcome == COMPILED:
             self.describe(row, candidate)
-        lab.results.rows.append(row)
-        lab.results.save()
+        lab.add(row)
 
     def describe(self, row: Row, candidate: Candidate) -> None:
         lab, folder = self.lab, self.folder(candidate.name)
         row.code_bytes = (folder / "candidate.o").stat().st_size
         if candidate.scheduler == HAND:
-            row.schedule = hand_schedule(self.variant, lab.isa)
+            row.schedule = hand_schedule(self.variant, self.isa)
         if candidate.is_automatic:
             header = (folder / "candidate.schedule.h").read_text()
             row.schedule = header[header.index("inline void") : header.rindex("#endif")].strip()
-            words = [self.variant, lab.isa.name, self.estimates, candidate.scheduler]
-            row.build_option = " ".join(words + candidate.settings(lab.isa, lab.threads))
+            words = [self.variant, self.isa.name, self.estimates, candidate.scheduler]
+            row.build_option = " ".join(words + candidate.settings(self.isa, lab.threads))
         if not lab.can_run:
             row.outcome = NOT_TIMED
 
@@ -145,17 +168,26 @@ class _Experiment:
         for library in libraries:
             subprocess.run(["c++", "-shared", "-o", library, library.with_suffix(".o")], check=True)
         command = [*self.trial, "--", str(lab.seconds), *map(str, libraries)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as trial:
-            assert trial.stdout
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as trial:
+            assert trial.stdout and trial.stderr
             trial.stdout.readline()
             for row, line in zip(rows, trial.stdout, strict=False):
                 row.outcome, _, row.detail = line.strip().partition(" ")
                 if row.outcome == OK:
                     row.ms, row.hand_ms = map(float, row.detail.split())
                     row.detail = ""
-                lab.results.save()
-        if trial.returncode:
-            raise ValueError(f"{self.workload.id}: the trial failed with status {trial.returncode}")
+                lab.save(row)
+            said = trial.stderr.read()
+        for row in rows:
+            if row.outcome == COMPILED:
+                row.outcome = "memory" if _lacks_memory(said) else "crash"
+                row.detail = f"in computing the reference, with status {trial.returncode}: {said.strip()}"
+                lab.save(row)
+
+
+def _lacks_memory(said: str) -> bool:
+    signs = "bad_alloc", "out of memory", "Cannot allocate memory", "failed to map segment"
+    return any(sign in said for sign in signs)
 
 
 def _children_seconds() -> float:

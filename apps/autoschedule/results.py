@@ -21,6 +21,7 @@ class Row:
     hand_ms: float | None = None  # In turns with `ms`.
     schedule: str = ""
     build_option: str = ""
+    limits: list[float] = field(default_factory=lambda: [0, 0])  # In seconds and gigabytes.
 
     @property
     def ratio(self) -> float | None:
@@ -57,6 +58,16 @@ class Results:
 
     def find(self, workload: str, candidate: str) -> Row | None:
         return next((row for row in self.of(workload) if row.candidate == candidate), None)
+
+    def forget_if_limited(self, workload: str, seconds: float, gigabytes: float) -> None:
+        """Drops the rows that ran into a lower limit than these, so that they are tried again."""
+
+        def was_limited(row: Row) -> bool:
+            return {"time-out": row.limits[0] < seconds, "memory": row.limits[1] < gigabytes}.get(
+                row.outcome, False
+            )
+
+        self.rows = [row for row in self.rows if row.workload != workload or not was_limited(row)]
 
     def save(self) -> None:
         rows = [asdict(row) for row in self.rows]

@@ -1,6 +1,7 @@
 // halops_trial TARGET THREADS 'OPERATOR ATTRIBUTE=VALUE...' INPUT.npy... [-- SECONDS CANDIDATE.so...]
-// Prints the kernel that does a call's main work, and its arguments as estimates. With candidates for that
-// kernel, it then prints a line for each: its outcome, and its time beside that of the library's own.
+// Prints the kernel that does a call's main work, its target, and its arguments as estimates. With candidates
+// for that kernel, it then prints a line for each: its outcome, and its time beside that of the library's
+// own.
 #include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -149,6 +150,7 @@ void run(const std::vector<std::string>& words) {
   halops_plan candidate = trial.plan(is_extern ? HALOPS_TARGET_X86_64 : target);
   glue::Kernel kernel = candidate.steps.back().kernel();
   std::cout << kernel.identity.name << ' ' << (kernel.identity.tuned ? "tuned " : "general ")
+            << halops_target_name(hand.steps.back().kernel().identity.target) << ' '
             << candidate.steps.back().estimates() << std::endl;
   if (words.end() - dashes < 3) return;
 

@@ -52,6 +52,21 @@ def test_an_experiment_times_labels_failures_and_resumes(tmp_path):
     assert rows_of(tmp_path, *GRID, "--schedulers", "Mullapudi2016") == second
 
 
+def test_short_rows_take_the_planners_instruction_set_and_a_raised_limit_tries_again(tmp_path):
+    narrow = ["--op=affine_grid", "--shape=2,2,3", '--attrs={"sizes": [40, 4]}', "--schedulers", "Li2018"]
+    assert {row["outcome"] for row in rows_of(tmp_path, *narrow, "--memory-limit=0.05").values()} == {
+        "memory"
+    }
+    rows = rows_of(tmp_path, *narrow)
+    assert rows["hand"]["outcome"] == "ok"
+    assert rows["Li2018"]["build_option"].startswith("affine_grid x86_64 ")
+
+
+def test_tensors_past_the_memory_limit_are_a_row(tmp_path):
+    huge = ["--op=affine_grid", "--shape=1,2,3", '--attrs={"sizes": [20000, 20000]}', "--memory-limit=1"]
+    assert {row["outcome"] for row in rows_of(tmp_path, *huge).values()} == {"memory"}
+
+
 @pytest.mark.parametrize("target", ["neon", "cuda"])
 def test_another_target_is_sized_and_not_timed(tmp_path, target):
     row = rows_of(tmp_path, *GRID, f"--target={target}", "--schedulers", "Li2018")["Li2018"]
