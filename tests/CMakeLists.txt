@@ -39,7 +39,14 @@ add_library(halops_operator_tests OBJECT operators_test.cpp)
 target_link_libraries(halops_operator_tests PUBLIC halops_test_cases)
 
 function(add_target_test name executable target)
-  add_test(NAME ${name} COMMAND ${executable} --gtest_filter=*/${target})
+  set(filter */${target})
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    # Emulated, the references take many minutes over a large call for each kernel.
+    set(slow *.EveryKernelRunsOverManyTiles/${target})
+    add_test(NAME ${name}_slow COMMAND ${executable} --gtest_filter=${slow})
+    string(APPEND filter -${slow})
+  endif()
+  add_test(NAME ${name} COMMAND ${executable} --gtest_filter=${filter})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot run here")
 endfunction()
 

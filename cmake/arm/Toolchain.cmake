@@ -5,6 +5,9 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
 set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 
+# GCC would note at each std::pair of doubles that version 10 changed how it is passed.
+set(CMAKE_CXX_FLAGS_INIT -Wno-psabi)
+
 # Programs then need only a C library on the board, and start sooner under qemu.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-static-libstdc++ -static-libgcc")
 
