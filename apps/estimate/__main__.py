@@ -12,7 +12,7 @@ from .cycles import cycles_per_instruction, disassemble
 from .trace import Tracer, save_as_command
 
 # A general kernel may take thousands of times as long, so it is not followed to its end.
-MOST_GAIN = 50
+MOST_GAIN = 20
 
 
 def row(workload: workloads.Workload, args: argparse.Namespace) -> str:
