@@ -59,7 +59,8 @@ void dilate_rows(WeightedStages stages, const Expr& reach_x, const Tuning& tunin
   // share a set of the cache too.
   constexpr int kStagedRow = 1024 + 96;
   constexpr int kTaskRows = 64;
-  const Var tile("tile"), rows("rows");
+  const Var tile("tile");
+  const Var rows("rows");
   const Expr groups = (extent_of(output, x) - 1) / group + 1;
   const Expr tile_groups = even_tile(groups, max((kStagedRow - reach_x - lanes) / group, 1));
   output.split(x, block, lane, group, TailStrategy::GuardWithIf)
