@@ -226,7 +226,11 @@ TEST(Refusal, OfTargetsAndDevicesThatAreNotHere) {
     });
   }
   if (halops_target_is_available(HALOPS_TARGET_CUDA)) return;
-  expect_input_refused([](halops_tensor& x) { x.device.type = HALOPS_DEVICE_CUDA; }, HALOPS_UNSUPPORTED);
+  for_each_operator([](Rig& rig) {
+    for (halops_tensor& input : rig.tensors.inputs) input.device.type = HALOPS_DEVICE_CUDA;
+    rig.tensors.output.device.type = HALOPS_DEVICE_CUDA;
+    expect_refused(rig, "CUDA", HALOPS_UNSUPPORTED);
+  });
 }
 
 TEST(Refusal, OfNullArguments) {
