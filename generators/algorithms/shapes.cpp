@@ -18,7 +18,8 @@ Expr to_extent(const Expr& whole_number) {
 }
 
 Expr scaled_extent(const Expr& extent, const Expr& scale, const Expr& like) {
-  const Expr product = to_real(extent) * scale;
+  // Capped first, since round() passes through an int64 on some targets.
+  const Expr product = min(to_real(extent) * scale, Expr(static_cast<double>(kSaturatedExtent)));
   return to_extent(select(like == int{HALOPS_LIKE_ONNX}, floor(through_float32(product)),
                           like == int{HALOPS_LIKE_OPENCV}, round(product), floor(product)));
 }

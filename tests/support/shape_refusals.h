@@ -33,6 +33,7 @@ inline std::vector<ShapeRefusal> shape_refusals() {
       {"resize scales=nan,2", {x}, "scales"},
       {"resize scales=inf,2", {x}, "scales"},
       {"resize scales=1e30,2", {x}, "scales"},
+      {"resize scales=1e30,2 like=opencv", {x}, "scales"},
       {"resize sizes=2,2", {{2, 4, 0, 8}}, "x"},
       {"resize sizes=2,2 layout=NCDHW", {x}, "layout"},
       {"resize sizes=2,2 layout=NCHH", {x}, "layout"},
