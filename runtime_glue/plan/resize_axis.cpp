@@ -22,13 +22,21 @@ double ResizeAxis::position(halops_coordinates coordinates, int64_t i) const {
 IndexRange ResizeAxis::inside(halops_coordinates coordinates) const {
   IndexRange range{0, output_extent};
   if (coordinates != HALOPS_TF_CROP_AND_RESIZE) return range;
-  const auto is_inside = [&](int64_t i) {
-    const double source = snapped(position(coordinates, i));
-    return source >= 0 && source <= static_cast<double>(input_extent - 1);
+  // Positions are monotonic, so those inside are neighbours. An axis may be too long to try each.
+  const auto first_not = [&](int64_t low, auto holds) {
+    for (int64_t high = output_extent; low < high;) {
+      const int64_t middle = low + (high - low) / 2;
+      if (holds(snapped(position(coordinates, middle)))) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   };
-  // Positions are monotonic, so those inside are neighbours.
-  while (range.size() > 0 && !is_inside(range.begin)) ++range.begin;
-  while (range.size() > 0 && !is_inside(range.end - 1)) --range.end;
+  const auto last = static_cast<double>(input_extent - 1);
+  range.begin = first_not(0, [&](double source) { return roi_high >= roi_low ? source < 0 : source > last; });
+  range.end = first_not(range.begin, [&](double source) { return source >= 0 && source <= last; });
   return range;
 }
 
