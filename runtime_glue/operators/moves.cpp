@@ -22,9 +22,14 @@ constexpr int64_t kMostColumns = 1 << 14;
 
 std::string with_width(const char* name, int64_t bytes) { return name + type_suffix(bits_type(bytes)); }
 
-// A dense run of 2, 4 or 8 bytes moves as one element, where every stride is a whole number of them.
-int64_t widened(Axis& run, int64_t element_bytes, const Axes& others) {
-  if (run.extent * element_bytes != widest_word(run, element_bytes, others)) return element_bytes;
+// A dense run of 2, 4 or 8 bytes moves as one element, where every stride is a whole number of them and the
+// package has the `general` kernel for that width.
+int64_t widened(Axis& run, int64_t element_bytes, const Axes& others, const char* general,
+                halops_target target) {
+  const int64_t run_bytes = run.extent * element_bytes;
+  if (run_bytes != widest_word(run, element_bytes, others) ||
+      tuned_kernel(with_width(general, run_bytes), target, kAnyRow) == nullptr)
+    return element_bytes;
   return std::exchange(run, {}).extent * element_bytes;
 }
 
@@ -296,7 +301,7 @@ Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
   axes = folded(std::move(axes));
   if (is_gpu(target)) return copy_on_gpu(std::move(axes), element_bytes, target);
   Axis run = take_innermost(axes);
-  element_bytes = widened(run, element_bytes, axes);
+  element_bytes = widened(run, element_bytes, axes, "copy_general_", target);
   if (run.extent > 1 || axes.empty()) axes.insert(axes.begin(), run);
 
   if (auto step = copy_runs(axes, element_bytes, target)) return *std::move(step);
@@ -349,7 +354,7 @@ Step gather_step(const Image& input, const Image& output, const Spatial<Sources>
     return fitted(gather(kernel, run, {along(2), along(1), along(0)}, outer, bytes));
   };
   if (is_gpu(target)) return in_widest_words(inner, element_bytes, others, general);
-  element_bytes = widened(inner, element_bytes, others);
+  element_bytes = widened(inner, element_bytes, others, "gather_general_", target);
 
   if (inner.is_dense(element_bytes) && inner.extent > 1 && inner.extent * element_bytes >= kLeastRunBytes) {
     const Kernel* kernel = tuned_kernel("gather_runs", target, kAnyRow);
