@@ -48,8 +48,9 @@ class Lattice {
 
  private:
   void sort() {
-    std::stable_sort(dims_.begin(), dims_.begin() + count_,
-                     [](const Dim& a, const Dim& b) { return a.stride < b.stride; });
+    // Not stable_sort, which allocates.
+    std::sort(dims_.begin(), dims_.begin() + count_,
+              [](const Dim& a, const Dim& b) { return a.stride < b.stride; });
   }
 
   void merge_equal_strides() {
