@@ -2,6 +2,9 @@
 
 set(HALOPS_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${HALOPS_GENERATED_DIR}")
+if(HALOPS_KERNELS_FROM AND NOT IS_DIRECTORY "${HALOPS_KERNELS_FROM}")
+  message(FATAL_ERROR "${HALOPS_KERNELS_FROM} is missing: HALOPS_KERNELS_FROM needs a finished build of these sources")
+endif()
 
 # halops_variant(NAME <kind> <generator program> <generator> [parameter=value...])
 # It is built for each ISA that takes its kind. A GENERAL variant has 64-bit indices; all others are tuned.
@@ -11,17 +14,13 @@ function(halops_variant name kind)
 endfunction()
 
 # halops_generate(NAME FILES <what it writes...> COMMAND <generator program> <its arguments...>)
-# With HALOPS_KERNELS_FROM, the files are copied from there instead.
+# Files that HALOPS_KERNELS_FROM has are copied from there instead.
 function(halops_generate name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FILES;COMMAND")
   list(TRANSFORM arg_FILES PREPEND "${HALOPS_GENERATED_DIR}/" OUTPUT_VARIABLE outputs)
-  if(HALOPS_KERNELS_FROM)
+  list(GET arg_FILES 0 object)
+  if(HALOPS_KERNELS_FROM AND EXISTS "${HALOPS_KERNELS_FROM}/${object}")
     list(TRANSFORM arg_FILES PREPEND "${HALOPS_KERNELS_FROM}/" OUTPUT_VARIABLE inputs)
-    foreach(input IN LISTS inputs)
-      if(NOT EXISTS "${input}")
-        message(FATAL_ERROR "${input} is missing: HALOPS_KERNELS_FROM needs a finished build of these sources")
-      endif()
-    endforeach()
     set(arg_COMMAND "${CMAKE_COMMAND}" -E copy ${inputs} "${HALOPS_GENERATED_DIR}")
     set(verb Copying)
   else()
@@ -42,27 +41,47 @@ function(halops_compile_pipeline objects_list function halide_target program gen
   set(${objects_list} ${${objects_list}} "${HALOPS_GENERATED_DIR}/${object}" PARENT_SCOPE)
 endfunction()
 
-# Appends Halide's runtime to the list `objects_list`.
-function(halops_compile_runtime objects_list)
-  set(devices ${HALOPS_ISAS})
-  list(FILTER devices INCLUDE REGEX "cuda|opencl")
-  string(JOIN "-" halide_target ${HALOPS_BASELINE} ${devices})
-  set(object halops_runtime${CMAKE_CXX_OUTPUT_EXTENSION})
+# Appends Halide's runtime to the list `objects_list`. `device` is cuda, opencl or none.
+function(halops_compile_runtime objects_list device)
+  set(name halops_runtime)
+  set(halide_target ${HALOPS_BASELINE}-${device})
+  if(device STREQUAL "none")
+    set(name halops_cpu_runtime)
+    set(halide_target ${HALOPS_BASELINE})
+  endif()
+  set(object ${name}${CMAKE_CXX_OUTPUT_EXTENSION})
   halops_generate(
     "Halide's runtime"
     FILES ${object}
-    COMMAND halops_shapes_generator -r halops_runtime -e object -o "${HALOPS_GENERATED_DIR}"
-            target=${halide_target})
-  set(${objects_list} ${${objects_list}} "${HALOPS_GENERATED_DIR}/${object}" PARENT_SCOPE)
+    COMMAND halops_shapes_generator -r ${name} -e object -o "${HALOPS_GENERATED_DIR}" target=${halide_target})
+  set(object "${HALOPS_GENERATED_DIR}/${object}")
+  # Its destructors would keep its pool, profiler, tracer and cache in every program, though nothing uses them.
+  if(device STREQUAL "none")
+    set(lean "${HALOPS_GENERATED_DIR}/halops_lean_runtime${CMAKE_CXX_OUTPUT_EXTENSION}")
+    add_custom_command(OUTPUT "${lean}" COMMAND "${CMAKE_OBJCOPY}" --remove-section=.fini_array "${object}" "${lean}"
+                       DEPENDS "${object}" VERBATIM)
+    set(object "${lean}")
+  endif()
+  set(${objects_list} ${${objects_list}} "${object}" PARENT_SCOPE)
 endfunction()
 
-# Compiles every variant that one ISA takes. Appends to the lists `objects_list` and `rows_list`.
-function(halops_compile_variants objects_list rows_list isa)
+# Sets `serves`, `vector_bytes`, `isa_target` and `kinds`.
+macro(halops_read_isa isa)
   get_property(kinds GLOBAL PROPERTY HALOPS_ISA_${isa})
   if(NOT kinds)
     message(FATAL_ERROR "${isa} is no ISA: see cmake/Targets.cmake")
   endif()
   list(POP_FRONT kinds serves vector_bytes isa_target)
+endmacro()
+
+# halops_compile_variants(<objects_list> <rows_list> <isa> [KINDS <only these...>] [MATCHING <patterns...>])
+# Compiles the variants that one ISA takes, and appends to both lists.
+function(halops_compile_variants objects_list rows_list isa)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "KINDS;MATCHING")
+  halops_read_isa(${isa})
+  if(arg_KINDS)
+    set(kinds ${arg_KINDS})
+  endif()
   foreach(kind IN LISTS kinds)
     set(tuned true)
     set(halide_target ${isa_target})
@@ -71,6 +90,9 @@ function(halops_compile_variants objects_list rows_list isa)
       string(APPEND halide_target "-large_buffers")
     endif()
     get_property(names GLOBAL PROPERTY HALOPS_${kind}_VARIANTS)
+    if(arg_MATCHING)
+      halops_keep_matching(names ${arg_MATCHING})
+    endif()
     foreach(name IN LISTS names)
       get_property(recipe GLOBAL PROPERTY HALOPS_VARIANT_${name})
       set(function halops_${name}_${isa})
@@ -81,17 +103,27 @@ function(halops_compile_variants objects_list rows_list isa)
   return(PROPAGATE ${objects_list} ${rows_list})
 endfunction()
 
-# halops_add_library(NAME OBJECTS <generated objects...> ROWS <their kernels...>)
-# A static library of the glue, the shape queries and these kernels.
-function(halops_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;ROWS")
-  list(JOIN arg_ROWS "\n" rows)
-  file(CONFIGURE OUTPUT "${HALOPS_GENERATED_DIR}/${name}/kernel_list.inc" CONTENT "${rows}\n")
-  add_library(${name} STATIC "${PROJECT_SOURCE_DIR}/runtime_glue/execution/built_kernels.cpp" ${arg_OBJECTS}
-              $<TARGET_OBJECTS:halops_glue> $<TARGET_OBJECTS:halops_queries>)
-  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}/runtime_glue/include"
-                             PRIVATE "${HALOPS_GENERATED_DIR}/${name}")
-  target_link_libraries(${name} PRIVATE $<COMPILE_ONLY:halops_internal> $<COMPILE_ONLY:Halide::Runtime>
-                        Threads::Threads ${CMAKE_DL_LIBS})
-  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Keeps the entries of a list that one of the patterns matches whole.
+function(halops_keep_matching names_list)
+  set(kept)
+  foreach(pattern IN LISTS ARGN)
+    set(matches ${${names_list}})
+    list(FILTER matches INCLUDE REGEX "^(${pattern})$")
+    list(APPEND kept ${matches})
+  endforeach()
+  list(REMOVE_DUPLICATES kept)
+  set(${names_list} ${kept} PARENT_SCOPE)
+endfunction()
+
+# halops_add_unsealed_library(NAME GLUE <its target> DEVICE <cuda, opencl or none> OBJECTS <generated files...>
+#                             ROWS <their kernels...> OPERATORS <names...> TYPES <names...>)
+# A static library of the glue and these kernels, in which every symbol is visible.
+function(halops_add_unsealed_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "GLUE;DEVICE" "OBJECTS;ROWS;OPERATORS;TYPES")
+  halops_write_contents("${HALOPS_GENERATED_DIR}/${name}" "${arg_ROWS}" "${arg_OPERATORS}" "${arg_TYPES}")
+  add_library(${name} STATIC "${halops_SOURCE_DIR}/runtime_glue/execution/built_kernels.cpp" ${arg_OBJECTS}
+              $<TARGET_OBJECTS:${arg_GLUE}> $<TARGET_OBJECTS:halops_device_${arg_DEVICE}>)
+  target_include_directories(${name} PRIVATE "${HALOPS_GENERATED_DIR}/${name}")
+  target_link_libraries(${name} PUBLIC halops_shapes_unsealed PRIVATE $<COMPILE_ONLY:halops_glue_settings>)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON)
 endfunction()

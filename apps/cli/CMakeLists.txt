@@ -28,7 +28,7 @@ target_include_directories(halops_cli_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 # The host's serve a cross-build too, but for the folder of the host's C library.
 list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "^/usr/include/[^/]+-linux-gnu$")
 target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
-target_link_libraries(halops_cli_core PUBLIC halops::halops halops_internal PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(halops_cli_core PUBLIC halops_unsealed halops_internal PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(halops_cli command_line.cpp main.cpp)
 target_link_libraries(halops_cli PRIVATE halops_cli_core CLI11::CLI11)

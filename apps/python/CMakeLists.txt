@@ -8,7 +8,7 @@ endforeach()
 
 nanobind_add_module(_halops NB_SUPPRESS_WARNINGS NB_DOMAIN halops
                     arrays.cpp help.cpp keywords.cpp module.cpp settings.cpp)
-target_link_libraries(_halops PRIVATE halops::halops halops_internal)
+target_link_libraries(_halops PRIVATE halops_unsealed halops_internal)
 target_compile_definitions(_halops PRIVATE HALOPS_VERSION="${PROJECT_VERSION}")
 # Keeps our copy of Halide's runtime apart from any other in the process.
 target_link_options(_halops PRIVATE LINKER:--exclude-libs,ALL)

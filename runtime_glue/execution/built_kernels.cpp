@@ -1,5 +1,9 @@
-// The build writes kernel_list.inc from the variant list, once for each library.
+// What one library holds. The build writes kernel_list.inc and contents.h for each.
+#include <array>
+
+#include "contents.h"
 #include "execution/kernels.h"
+#include "operators/package.h"
 
 #define HALOPS_KERNEL(name, target, tuned, vector_bytes, function) extern "C" int function(void**);
 #include "kernel_list.inc"
@@ -7,13 +11,22 @@
 
 namespace halops::glue {
 
-const std::vector<Kernel>& built_kernels() {
+KernelList built_kernels() {
 #define HALOPS_KERNEL(name, target, tuned, vector_bytes, function) \
-  {{#name, target, tuned}, vector_bytes, function},
-  static const std::vector<Kernel> kernels = {
+  Kernel{{#name, target, tuned}, vector_bytes, function},
+  static constexpr std::array<Kernel, HALOPS_KERNEL_COUNT> kKernels = {
 #include "kernel_list.inc"
   };
-  return kernels;
+  return {kKernels.data(), kKernels.size()};
 }
+
+const Planners& built_planners() {
+  static constexpr Planners kPlanners = {HALOPS_PLANNERS};
+  return kPlanners;
+}
+
+const char* built_operator_names() { return HALOPS_OPERATOR_NAMES; }
+
+bool is_built_type(halops_dtype dtype) { return ((HALOPS_TYPE_BITS) >> dtype & 1) != 0; }
 
 }  // namespace halops::glue

@@ -5,7 +5,6 @@
 #include <cstdio>
 #include <utility>
 
-#include "execution/scratch.h"
 #include "execution/thread_pool.h"
 #include "shapes/refusal.h"
 
@@ -13,7 +12,8 @@ namespace halops::glue {
 namespace {
 
 struct Call {
-  halops_allocator allocator;
+  const halops_thread_pool& pool;
+  Workspace& workspace;
   std::atomic<bool> has_message{false};
   std::array<char, HALOPS_MAX_MESSAGE> message{};
 };
@@ -22,93 +22,69 @@ struct Assignment {
   Call* call = nullptr;
   int threads = 1;  // That a parallel loop on this thread may use.
   Scratch* scratch = nullptr;
+  int worker = 0;
 };
 
-// Empty on a thread that runs one of the app's own pipelines, which keeps the hooks that it had.
+// Empty where a user calls a pipeline directly.
 thread_local Assignment current;
 
 class ScopedAssignment {
  public:
-  ScopedAssignment(Call& call, int threads)
-      : scratch_(call.allocator), outer_(std::exchange(current, {&call, threads, &scratch_})) {}
+  explicit ScopedAssignment(const Assignment& assignment) : outer_(std::exchange(current, assignment)) {}
   ScopedAssignment(const ScopedAssignment&) = delete;
   ScopedAssignment& operator=(const ScopedAssignment&) = delete;
   ~ScopedAssignment() { current = outer_; }
 
  private:
-  Scratch scratch_;
   Assignment outer_;
 };
 
-struct Hooks {
-  halide_do_par_for_t parallel_loop = halide_default_do_par_for;
-  halide_malloc_t allocate = halide_default_malloc;
-  halide_free_t release = halide_default_free;
-  halide_error_handler_t error = nullptr;
-} previous;
-
 struct ParallelLoop {
-  Call* call;
-  int threads;  // For the loops inside.
-
+  Assignment outer;
   halide_task_t task;
   int first;
+  int count;
   uint8_t* closure;
   std::atomic<int> status{0};
 
-  static void run(void* self, int begin, int end) {
+  int run() {
+    // While it waits, a host's pool may run other work on this thread.
+    const ScopedAssignment unassigned({});
+    parallel_for(outer.call->pool, outer.threads, count, run_tasks, this);
+    return status;
+  }
+
+  static void run_tasks(void* self, int worker, int begin, int end) {
     auto& loop = *static_cast<ParallelLoop*>(self);
-    const ScopedAssignment assignment(*loop.call, loop.threads);
+    // Of nested loops, the outermost one with several tasks gets the threads. In the others, `worker` is 0.
+    worker += loop.outer.worker;
+    Call& call = *loop.outer.call;
+    const ScopedAssignment assignment(
+        {&call, loop.count == 1 ? loop.outer.threads : 1, &call.workspace.of_worker(worker), worker});
     for (int i = begin; i < end && loop.status.load(std::memory_order_relaxed) == 0; ++i) {
       if (const int status = loop.task(nullptr, loop.first + i, loop.closure)) loop.status = status;
     }
   }
 };
 
-int parallel_loop(void* user_context, halide_task_t task, int first, int count, uint8_t* closure) {
-  if (current.call == nullptr) return previous.parallel_loop(user_context, task, first, count, closure);
-  // Of nested loops, the outermost one with several tasks gets the threads.
-  const int threads = current.threads;
-  const bool hand_down = count == 1;
-  ParallelLoop loop{current.call, hand_down ? threads : 1, task, first, closure};
-  parallel_for(threads, count, ParallelLoop::run, &loop);
-  return loop.status;
+int run_for(Call& call, int threads, int (*function)(void**), void** arguments) {
+  call.workspace.reserve_workers(threads);
+  const ScopedAssignment assignment({&call, threads, &call.workspace.outside_loops()});
+  return function(arguments);
 }
 
-void* allocate(void* user_context, size_t bytes) {
-  if (current.call == nullptr) return previous.allocate(user_context, bytes);
-  return current.scratch->allocate(bytes);
-}
-
-void release(void* user_context, void* block) {
-  if (current.call == nullptr) return previous.release(user_context, block);
-  current.scratch->release(block);
-}
-
-void error(void* user_context, const char* message) {
-  if (current.call == nullptr) return previous.error(user_context, message);
-  if (current.call->has_message.exchange(true)) return;
-  static_cast<void>(std::snprintf(current.call->message.data(), HALOPS_MAX_MESSAGE, "%s", message));
-}
-
-bool install_hooks() {
-  previous.parallel_loop = halide_set_custom_do_par_for(parallel_loop);
-  previous.allocate = halide_set_custom_malloc(allocate);
-  previous.release = halide_set_custom_free(release);
-  previous.error = halide_set_error_handler(error);
-  return true;
+bool is_out_of_memory(int status) {
+  return status == halide_error_code_out_of_memory || status == halide_error_code_buffer_allocation_too_large;
 }
 
 }  // namespace
 
-void call_kernel(const Kernel& kernel, void** arguments, int threads, const halops_allocator& scratch) {
-  [[maybe_unused]] static const bool installed = install_hooks();
-  Call call{scratch};
-  const ScopedAssignment assignment(call, threads);
-  const int status = kernel.function(arguments);
-  if (status == halide_error_code_out_of_memory || status == halide_error_code_buffer_allocation_too_large) {
+void call_kernel(const Kernel& kernel, void** arguments, const halops_context& context,
+                 Workspace& workspace) {
+  Call call{context.pool, workspace};
+  const int status = run_for(call, context.threads, kernel.function, arguments);
+  if (is_out_of_memory(status))
     fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory in kernel ", kernel.identity.name);
-  }
   // Halide's runtime gives the generic error where the driver does not take a kernel's code.
   const bool is_driver_error = status == halide_error_code_gpu_device_error ||
                                (status == halide_error_code_generic_error && is_gpu(kernel.identity.target));
@@ -117,4 +93,47 @@ void call_kernel(const Kernel& kernel, void** arguments, int threads, const halo
          " failed: ", call.message.data());
 }
 
+void call_pipeline(int (&pipeline)(void**), void** arguments, const halops_context& context) {
+  Workspace workspace;
+  workspace.begin_run(context.scratch);
+  Call call{context.pool, workspace};
+  const int status = run_for(call, context.threads, pipeline, arguments);
+  if (status != 0)
+    fail(is_out_of_memory(status) ? HALOPS_OUT_OF_MEMORY : HALOPS_INVALID_ARGUMENT, call.message.data());
+}
+
 }  // namespace halops::glue
+
+using namespace halops::glue;
+
+// The runtime's own definitions are weak. An app never sees these: see cmake/Seal.cmake.
+
+// NOLINTNEXTLINE(readability-non-const-parameter): Halide's signature.
+int halide_do_par_for(void* /*user_context*/, halide_task_t task, int min, int size, uint8_t* closure) {
+  if (current.call != nullptr) return ParallelLoop{current, task, min, size, closure}.run();
+  try {
+    const int threads = halops_default_threads();
+    const halops_thread_pool own_pool{};
+    Workspace workspace;
+    workspace.reserve_workers(threads);
+    Call call{own_pool, workspace};
+    return ParallelLoop{{&call, threads}, task, min, size, closure}.run();
+  } catch (const std::bad_alloc&) {
+    return halide_error_code_out_of_memory;
+  }
+}
+
+void* halide_malloc(void* user_context, size_t x) {
+  return current.call == nullptr ? halide_default_malloc(user_context, x) : current.scratch->allocate(x);
+}
+
+void halide_free(void* user_context, void* ptr) {
+  if (current.call == nullptr) return halide_default_free(user_context, ptr);
+  current.scratch->release(ptr);
+}
+
+// A pipeline goes on to return its error code.
+void halide_error(void* /*user_context*/, const char* message) {
+  if (current.call == nullptr || current.call->has_message.exchange(true)) return;
+  static_cast<void>(std::snprintf(current.call->message.data(), HALOPS_MAX_MESSAGE, "%s", message));
+}

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "devices/device.h"
 #include "execution/cpu_features.h"
@@ -14,14 +13,13 @@ namespace {
 using Variants = std::array<const Kernel*, HALOPS_TARGET_COUNT>;
 
 Variants variants_of(std::string_view name) {
-  static const auto by_name = [] {
-    std::unordered_map<std::string_view, Variants> index;
-    for (const Kernel& kernel : built_kernels())
-      index[kernel.identity.name][kernel.identity.target] = &kernel;
-    return index;
-  }();
-  const auto found = by_name.find(name);
-  return found == by_name.end() ? Variants{} : found->second;
+  const KernelList kernels = built_kernels();
+  const Kernel* kernel = std::partition_point(
+      kernels.begin(), kernels.end(), [&](const Kernel& other) { return other.identity.name < name; });
+  Variants variants{};
+  for (; kernel != kernels.end() && kernel->identity.name == name; ++kernel)
+    variants[kernel->identity.target] = kernel;
+  return variants;
 }
 
 bool is_target(halops_target target) { return target >= 0 && target < HALOPS_TARGET_COUNT; }
@@ -30,7 +28,10 @@ bool is_target(halops_target target) { return target >= 0 && target < HALOPS_TAR
 
 halops_target available_target(halops_target requested, halops_device device) {
   if (!is_target(requested)) refuse("target is ", requested, ", expected a HALOPS_TARGET_*");
-  if (device.type == HALOPS_DEVICE_CUDA) return device_target();
+  if (device.type == HALOPS_DEVICE_CUDA) {
+    if (kPlansForGpus) return device_target();
+    fail(HALOPS_UNSUPPORTED, "x is on a CUDA device, expected the CPU: this package has no CUDA kernels");
+  }
   if (requested == HALOPS_TARGET_AUTO) return halops_default_target();
   if (!halops_target_is_available(requested)) {
     fail(HALOPS_UNSUPPORTED, "target is ", halops_target_name(requested), ", which this ",
@@ -67,10 +68,11 @@ std::string type_suffix(halide_type_t type) {
 
 using namespace halops::glue;
 
-int32_t halops_kernel_count(void) { return static_cast<int32_t>(built_kernels().size()); }
+int32_t halops_kernel_count(void) { return static_cast<int32_t>(built_kernels().count); }
 
 halops_kernel halops_kernel_at(int32_t index) {
-  return index >= 0 && index < halops_kernel_count() ? built_kernels()[index].identity : halops_kernel{};
+  return index >= 0 && index < halops_kernel_count() ? built_kernels().first[index].identity
+                                                     : halops_kernel{};
 }
 
 const char* halops_target_name(halops_target target) {

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "halops/halops.h"
 
@@ -19,10 +18,25 @@ struct Kernel {
   int (*function)(void** arguments);
 };
 
-// Generated from the variant list.
-const std::vector<Kernel>& built_kernels();
+struct KernelList {
+  const Kernel* first;
+  size_t count;
 
-inline bool is_gpu(halops_target target) { return target >= HALOPS_TARGET_CUDA; }
+  const Kernel* begin() const { return first; }
+  const Kernel* end() const { return first + count; }
+};
+
+// Generated from the variant list, in the order of their names. Constant, so that asking cannot fail.
+KernelList built_kernels();
+
+// The glue of small packages is compiled without the planners' paths for GPUs.
+#ifdef HALOPS_CPU_ONLY
+constexpr bool kPlansForGpus = false;
+#else
+constexpr bool kPlansForGpus = true;
+#endif
+
+inline bool is_gpu(halops_target target) { return kPlansForGpus && target >= HALOPS_TARGET_CUDA; }
 
 // The target for tensors on this device. Refuses one that cannot run here.
 halops_target available_target(halops_target requested, halops_device device);

@@ -150,5 +150,8 @@ void halops_plan::run(const TensorData& data, const halops_context& context) con
     if (input.device.type == output.device.type && may_overlap(input, output))
       refuse("the output overlaps ", operands.names[role], ", expected separate memory");
   }
-  for (const Step& step : steps) step.run(data, context);
+  std::unique_ptr<Workspace> workspace = workspaces ? workspaces->take() : std::make_unique<Workspace>();
+  workspace->begin_run(context.scratch);
+  for (const Step& step : steps) step.run(data, context, *workspace);
+  if (workspaces) workspaces->keep(std::move(workspace));
 }

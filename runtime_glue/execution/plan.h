@@ -2,7 +2,7 @@
 #ifndef HALOPS_EXECUTION_PLAN_H
 #define HALOPS_EXECUTION_PLAN_H
 
-#include <initializer_list>
+#include <memory>
 
 #include "execution/step.h"
 #include "halops/halops.h"
@@ -37,8 +37,9 @@ halops_context checked_context(const halops_context* context);
 struct halops_plan {
   const char* operation;
   halops::glue::Operands operands;
-  halops::glue::Steps steps;               // The last does the main work.
-  halops::glue::Device* device = nullptr;  // Null on the CPU.
+  halops::glue::Steps steps;                                  // The last does the main work.
+  halops::glue::Device* device = nullptr;                     // Null on the CPU.
+  std::unique_ptr<halops::glue::Workspaces> workspaces = {};  // Only in a plan that the caller keeps.
 
   // Refuses tensors that the plan was not made for.
   halops::glue::TensorData matching_data(const halops_tensor* inputs, int32_t input_count,

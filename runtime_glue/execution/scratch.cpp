@@ -2,20 +2,16 @@
 
 #include <HalideRuntime.h>
 
-namespace halops::glue {
+#include <utility>
 
-Scratch::~Scratch() {
-  for (const Block& block : blocks_) give_back(block.memory);
-}
+namespace halops::glue {
 
 // The first block that is free serves, and grows if need be: a kernel asks in the same order for every tile.
 void* Scratch::allocate(size_t bytes) {
+  if (bytes == 0) return nullptr;  // For a stage that this call skips.
   for (Block& block : blocks_) {
     if (block.in_use) continue;
-    if (block.memory == nullptr || block.bytes < bytes) {
-      give_back(block.memory);
-      block = {take(bytes), bytes};
-    }
+    grow(block, bytes);
     block.in_use = block.memory != nullptr;
     return block.memory;
   }
@@ -31,6 +27,21 @@ void Scratch::release(void* memory) {
   give_back(memory);
 }
 
+void Scratch::clear() {
+  for (Block& block : blocks_) give_back(std::exchange(block, {}).memory);
+}
+
+void Scratch::grow_to_match(const Scratch& other) {
+  for (size_t i = 0; i < blocks_.size() && other.blocks_[i].memory != nullptr; ++i)
+    grow(blocks_[i], other.blocks_[i].bytes);
+}
+
+void Scratch::grow(Block& block, size_t bytes) const {
+  if (block.memory != nullptr && block.bytes >= bytes) return;
+  give_back(block.memory);
+  block = {take(bytes), bytes};
+}
+
 void* Scratch::take(size_t bytes) const {
   return allocator_.allocate == nullptr ? halide_default_malloc(nullptr, bytes)
                                         : allocator_.allocate(allocator_.user, bytes);
@@ -40,6 +51,47 @@ void Scratch::give_back(void* memory) const {
   if (memory == nullptr) return;
   if (allocator_.release == nullptr) return halide_default_free(nullptr, memory);
   allocator_.release(allocator_.user, memory);
+}
+
+void Workspace::begin_run(const halops_allocator& allocator) {
+  if (allocator.allocate != nullptr) clear();
+  allocator_ = allocator;
+}
+
+void Workspace::end_run() {
+  if (allocator_.allocate != nullptr) return clear();
+  for (const auto& worker : workers_) workers_.front()->grow_to_match(*worker);
+  for (const auto& worker : workers_) worker->grow_to_match(*workers_.front());
+}
+
+void Workspace::reserve_workers(int count) {
+  while (static_cast<int>(workers_.size()) < count) workers_.push_back(std::make_unique<Scratch>(allocator_));
+}
+
+void Workspace::clear() {
+  outside_loops_.clear();
+  for (const auto& worker : workers_) worker->clear();
+}
+
+Workspaces::~Workspaces() {
+  for (std::atomic<Workspace*>& slot : idle_) delete slot.load();
+}
+
+std::unique_ptr<Workspace> Workspaces::take() {
+  for (std::atomic<Workspace*>& slot : idle_) {
+    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+    if (Workspace* idle = slot.exchange(nullptr)) return std::unique_ptr<Workspace>(idle);
+  }
+  return std::make_unique<Workspace>();
+}
+
+void Workspaces::keep(std::unique_ptr<Workspace> workspace) {
+  workspace->end_run();
+  Workspace* const kept = workspace.release();
+  for (std::atomic<Workspace*>& slot : idle_) {
+    if (Workspace* empty = nullptr; slot.compare_exchange_strong(empty, kept)) return;
+  }
+  delete kept;
 }
 
 }  // namespace halops::glue

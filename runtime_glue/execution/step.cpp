@@ -5,6 +5,7 @@
 
 #include "devices/device.h"
 #include "execution/halide_hooks.h"
+#include "execution/thread_pool.h"
 #include "shapes/refusal.h"
 
 namespace halops::glue {
@@ -162,7 +163,8 @@ bool Step::is_aligned(const TensorData& data) const {
   });
 }
 
-void Step::run_part(const TensorData& data, int64_t count, int threads, const halops_context& context) const {
+void Step::run_part(const TensorData& data, int64_t count, const halops_context& context,
+                    Workspace& workspace) const {
   std::array<halide_dimension_t, kMaxDims> dims;
   std::transform(dims_.begin(), dims_.end(), dims.begin(), [](const Dim& dim) {
     return halide_dimension_t(0, static_cast<int32_t>(dim.extent), static_cast<int32_t>(dim.stride));
@@ -182,16 +184,18 @@ void Step::run_part(const TensorData& data, int64_t count, int threads, const ha
     pointers[i] = &(buffers[buffer_count++] = {0, nullptr, address, 0, argument.type, argument.dim_count,
                                                &dims[argument.first_dim], nullptr});
   }
-  const auto call = [&] { call_kernel(*kernel_, pointers.data(), threads, context.scratch); };
+  const auto call = [&] { call_kernel(*kernel_, pointers.data(), context, workspace); };
   if (device_ == nullptr) return call();
   device_->launch(buffers.data(), buffer_count, context.stream, std::ref(call));
 }
 
-void Step::run(const TensorData& data, const halops_context& context) const {
-  if (!if_misaligned_.empty() && !is_aligned(data)) return if_misaligned_[0].run(data, context);
+void Step::run(const TensorData& data, const halops_context& context, Workspace& workspace) const {
+  if (!if_misaligned_.empty() && !is_aligned(data)) return if_misaligned_[0].run(data, context, workspace);
   const double worthwhile = 1 + output_bytes_ * static_cast<double>(part_) * cost_ / kBytesPerThread;
-  const int allowed = context.threads > 0 ? context.threads : halops_default_threads();
-  const int threads = static_cast<int>(std::min<double>(allowed, worthwhile));
+  halops_context settings = context;
+  settings.threads = device_ != nullptr || worthwhile < 2
+                         ? 1
+                         : static_cast<int32_t>(std::min<double>(allowed_threads(context), worthwhile));
 
   int64_t slices = 1;
   for (const Axis& loop : loops_) slices *= loop.extent;
@@ -210,7 +214,7 @@ void Step::run(const TensorData& data, const halops_context& context) const {
         advance(loop, rest % loop.extent);
         rest /= loop.extent;
       }
-      run_part(part, std::min(part_, batch_.extent - first), threads, context);
+      run_part(part, std::min(part_, batch_.extent - first), settings, workspace);
     }
   }
 }

@@ -16,6 +16,7 @@
 
 #include "execution/axes.h"
 #include "execution/kernels.h"
+#include "execution/scratch.h"
 
 namespace halops::glue {
 
@@ -73,7 +74,7 @@ class Step {
   void move_to(Device& device);
   size_t device_bytes() const;
 
-  void run(const TensorData& data, const halops_context& context) const;
+  void run(const TensorData& data, const halops_context& context, Workspace& workspace) const;
 
   const Kernel& kernel() const { return *kernel_; }
 
@@ -105,7 +106,8 @@ class Step {
   bool reaches(const Argument& buffer) const;
   bool is_aligned(const TensorData& data) const;
   // Runs `count` of the batch, from these addresses.
-  void run_part(const TensorData& data, int64_t count, int threads, const halops_context& context) const;
+  void run_part(const TensorData& data, int64_t count, const halops_context& context,
+                Workspace& workspace) const;
 
   const Kernel* kernel_;
   Axis batch_;

@@ -1,10 +1,12 @@
 // The operators and plans of halops/halops.h.
-#include <type_traits>
+#include <cstring>
 
 #include "devices/call_key.h"
 #include "devices/device.h"
+#include "execution/halide_hooks.h"
+#include "execution/thread_pool.h"
 #include "halops/halops.h"
-#include "operators/operators.h"
+#include "operators/package.h"
 #include "shapes/refusal.h"
 #include "shapes/validation.h"
 
@@ -12,10 +14,31 @@ using namespace halops::glue;
 
 namespace {
 
-template <typename Options>
+void expect_built_types(const Operands& operands) {
+  for (const Role role : {kInput, kOutput}) {
+    if (is_built_type(operands[role].dtype)) continue;
+    std::string names;
+    for (halops_dtype type = HALOPS_BOOL; type <= HALOPS_FLOAT64; ++type) {
+      if (is_built_type(type)) names.append(names.empty() ? "" : ", ").append(halops_dtype_name(type));
+    }
+    fail(HALOPS_UNSUPPORTED, operands.names[role], " has dtype ", halops_dtype_name(operands[role].dtype),
+         ", which this package leaves out; it has ", names);
+  }
+}
+
+union AnyOptions {
+  halops_resize_options resize;
+  halops_grid_sample_options grid_sample;
+  halops_affine_grid_options affine_grid;
+  halops_affine_sample_options affine_sample;
+  halops_morphology_options morphology;
+  halops_pad_options pad;
+  halops_block_options block;
+};
+
 struct Operator {
   const char* name;
-  Steps (*planner)(const Operands&, const Options&, halops_target);
+  Planner Planners::*planner;
   const char* input_name;
   const char* second_name = nullptr;
   bool second_is_optional = false;
@@ -23,33 +46,44 @@ struct Operator {
   // A call whose arguments are each well formed.
   struct Call {
     Operands operands;
-    Options options;
+    AnyOptions options;
     halops_target target;
     Device* device;
   };
 
   Call checked_call(const halops_context& context, const halops_tensor* input, const halops_tensor* second,
-                    const Options* options, const halops_tensor* output) const {
+                    const void* options, const halops_tensor* output) const {
+    const Planner& built = built_planners().*planner;
+    if (built.plan == nullptr)
+      fail(HALOPS_UNSUPPORTED, "this package leaves the operator out; it has ", built_operator_names());
     Operands operands(input_name, input, output);
     if (second != nullptr || (second_name != nullptr && !second_is_optional)) {
       operands = operands.with(second_name, second);
     }
-    operands.expect_one_device(std::is_same_v<Options, halops_morphology_options>);
+    // A theta is float32 in any package.
+    if (planner != &Planners::affine_grid) expect_built_types(operands);
+    operands.expect_one_device(planner == &Planners::dilation2d || planner == &Planners::erosion2d);
     const halops_target target = available_target(context.target, operands.device());
-    return {operands, checked(options), target,
+    AnyOptions copy;
+    std::memset(&copy, 0, sizeof copy);
+    copy_sized_struct(options, &copy, built.options_size, "options");
+    check_attributes(&copy, built.attributes());
+    return {operands, copy, target,
             is_gpu(target) ? &device_for(operands.device().index, context.stream) : nullptr};
   }
 
   halops_plan make_plan(const Call& call) const {
-    halops_plan plan{name, call.operands, planner(call.operands, call.options, call.target), call.device};
-    if (call.device == nullptr) return plan;
+    halops_plan plan{name, call.operands,
+                     (built_planners().*planner).plan(call.operands, &call.options, call.target),
+                     call.device};
+    if (!is_gpu(call.target)) return plan;
     for (Step& step : plan.steps) step.move_to(*call.device);
     return plan;
   }
 
   PlanCache::Plan cached_plan(Call& call, void* stream) const {
     PlanCache& cache = call.device->plans;
-    std::string key = call_key(name, call.operands, halops::attributes_of<Options>(), &call.options);
+    std::string key = call_key(name, call.operands, (built_planners().*planner).attributes(), &call.options);
     PlanCache::Plan plan = cache.find(key);
     if (!plan) {
       plan = std::make_shared<halops_plan>(make_plan(call));
@@ -64,36 +98,36 @@ struct Operator {
   }
 
   halops_status plan(halops_context* context, const halops_tensor* input, const halops_tensor* second,
-                     const Options* options, const halops_tensor* output, halops_plan** plan) const {
+                     const void* options, const halops_tensor* output, halops_plan** plan) const {
     return at_c_edge(context, name, [&] {
       required(plan, "plan") = nullptr;
-      *plan =
-          new halops_plan(make_plan(checked_call(checked_context(context), input, second, options, output)));
+      halops_plan made = make_plan(checked_call(checked_context(context), input, second, options, output));
+      made.workspaces = std::make_unique<Workspaces>();
+      *plan = new halops_plan(std::move(made));
     });
   }
 
   halops_status call(halops_context* context, const halops_tensor* input, const halops_tensor* second,
-                     const Options* options, const halops_tensor* output) const {
+                     const void* options, const halops_tensor* output) const {
     return at_c_edge(context, name, [&] {
       const halops_context settings = checked_context(context);
       Call call = checked_call(settings, input, second, options, output);
       const TensorData data = {input->data, call.operands[kSecond].data, output->data};
-      if (call.device == nullptr) return make_plan(call).run(data, settings);
+      if (!is_gpu(call.target)) return make_plan(call).run(data, settings);
       cached_plan(call, settings.stream)->run(data, settings);
     });
   }
 };
 
-constexpr Operator<halops_resize_options> kResize{"resize", plan_resize, "x"};
-constexpr Operator<halops_grid_sample_options> kGridSample{"grid_sample", plan_grid_sample, "x", "grid"};
-constexpr Operator<halops_affine_grid_options> kAffineGrid{"affine_grid", plan_affine_grid, "theta"};
-constexpr Operator<halops_affine_sample_options> kAffineSample{"affine_sample", plan_affine_sample, "x",
-                                                               "theta"};
-constexpr Operator<halops_morphology_options> kDilation{"dilation2d", plan_dilation2d, "x", "filter"};
-constexpr Operator<halops_morphology_options> kErosion{"erosion2d", plan_erosion2d, "x", "filter"};
-constexpr Operator<halops_pad_options> kPad{"pad", plan_pad, "x", "value", true};
-constexpr Operator<halops_block_options> kDepthToSpace{"depth_to_space", plan_depth_to_space, "x"};
-constexpr Operator<halops_block_options> kSpaceToDepth{"space_to_depth", plan_space_to_depth, "x"};
+constexpr Operator kResize{"resize", &Planners::resize, "x"};
+constexpr Operator kGridSample{"grid_sample", &Planners::grid_sample, "x", "grid"};
+constexpr Operator kAffineGrid{"affine_grid", &Planners::affine_grid, "theta"};
+constexpr Operator kAffineSample{"affine_sample", &Planners::affine_sample, "x", "theta"};
+constexpr Operator kDilation{"dilation2d", &Planners::dilation2d, "x", "filter"};
+constexpr Operator kErosion{"erosion2d", &Planners::erosion2d, "x", "filter"};
+constexpr Operator kPad{"pad", &Planners::pad, "x", "value", true};
+constexpr Operator kDepthToSpace{"depth_to_space", &Planners::depth_to_space, "x"};
+constexpr Operator kSpaceToDepth{"space_to_depth", &Planners::space_to_depth, "x"};
 
 }  // namespace
 
@@ -210,6 +244,14 @@ halops_status halops_plan_run(halops_context* context, const halops_plan* plan, 
 }
 
 void halops_plan_destroy(halops_plan* plan) { delete plan; }
+
+halops_status halops_pipeline_run(halops_context* context, int (*pipeline)(void**), void** arguments) {
+  return at_c_edge(context, "pipeline_run", [&] {
+    halops_context settings = checked_context(context);
+    settings.threads = allowed_threads(settings);
+    call_pipeline(required(pipeline, "pipeline"), &required(arguments, "arguments"), settings);
+  });
+}
 
 halops_status halops_release_device(halops_context* context, halops_device device) {
   return at_c_edge(context, "release_device", [&] {

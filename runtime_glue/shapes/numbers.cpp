@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iomanip>
 #include <limits>
 
 #include "shapes/refusal.h"
@@ -74,8 +73,8 @@ Element to_integer(const halops_number& number, halops_dtype dtype, const char* 
     magnitude = (value < 0 ? ~uint64_t{0} : 1) * static_cast<uint64_t>(number.as.int64);
   if (number.kind == HALOPS_NUMBER_REAL && is_whole) magnitude = static_cast<uint64_t>(std::fabs(value));
   if (!is_whole || magnitude > (value < 0 ? most_negative : most)) {
-    refuse(name, " is ", std::setprecision(15), value, ", expected a whole number from ",
-           is_signed ? "-" : "", most_negative, " to ", most, " for ", type.name);
+    refuse(name, " is ", value, ", expected a whole number from ", is_signed ? "-" : "", most_negative,
+           " to ", most, " for ", type.name);
   }
   return {(value < 0 ? 0 - magnitude : magnitude) & mask, value};
 }

@@ -1,21 +1,42 @@
 #include "shapes/refusal.h"
 
+#include <array>
+#include <charconv>
 #include <cstddef>
 #include <cstdio>
 
 namespace halops::glue {
+namespace {
 
-std::ostream& operator<<(std::ostream& stream, const halops_shape& shape) {
-  if (shape.rank == 0) return stream << "()";
-  for (int axis = 0; axis < shape.rank; ++axis) {
-    if (axis > 0) stream << ',';
-    if (shape.extents[axis] == HALOPS_UNKNOWN) {
-      stream << '?';
-    } else {
-      stream << shape.extents[axis];
-    }
+// Unlike printf, to_chars follows no locale.
+template <typename... Arguments>
+std::string digits_of(Arguments... arguments) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr};
+}
+
+struct InWords {
+  std::string operator()(std::string_view text) const { return std::string(text); }
+  std::string operator()(int64_t value) const { return digits_of(value); }
+  std::string operator()(uint64_t value) const { return digits_of(value); }
+  std::string operator()(double value) const { return digits_of(value, std::chars_format::general, 15); }
+  std::string operator()(const void* address) const {
+    return "0x" + digits_of(reinterpret_cast<uintptr_t>(address), 16);
   }
-  return stream;
+  std::string operator()(const halops_shape* shape) const {
+    std::string text;
+    for (const int64_t extent : Shape(*shape))
+      text.append(text.empty() ? "" : ",").append(extent == HALOPS_UNKNOWN ? "?" : digits_of(extent));
+    return text.empty() ? "()" : text;
+  }
+};
+
+}  // namespace
+
+void throw_error(halops_status status, std::initializer_list<MessagePart> parts) {
+  std::string message;
+  for (const MessagePart& part : parts) message += std::visit(InWords(), part);
+  throw Error(status, message);
 }
 
 halops_status report(halops_context* context, halops_status status, const char* operation,

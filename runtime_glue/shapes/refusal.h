@@ -4,23 +4,44 @@
 
 #include <cstdint>
 #include <exception>
+#include <initializer_list>
 #include <new>
-#include <sstream>
 #include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
 
 #include "halops/tensor.hpp"
 
 namespace halops::glue {
 
-// Prints as 1,3,?,?.
-std::ostream& operator<<(std::ostream& stream, const halops_shape& shape);
+// One type for all that a message can hold, so that each refusal adds little code. A shape reads 1,3,?,?.
+using MessagePart =
+    std::variant<std::string_view, int64_t, uint64_t, double, const void*, const halops_shape*>;
+
+template <typename T>
+MessagePart message_part(const T& value) {
+  if constexpr (std::is_same_v<T, char>) {
+    return std::string_view(&value, 1);
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    return std::string_view(value);
+  } else if constexpr (std::is_base_of_v<halops_shape, T>) {
+    return static_cast<const halops_shape*>(&value);
+  } else if constexpr (std::is_pointer_v<T>) {
+    return static_cast<const void*>(value);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<double>(value);
+  } else {
+    return static_cast<std::conditional_t<std::is_unsigned_v<T>, uint64_t, int64_t>>(value);
+  }
+}
+
+[[noreturn]] void throw_error(halops_status status, std::initializer_list<MessagePart> parts);
 
 template <typename... Parts>
 [[noreturn]] void fail(halops_status status, Parts... parts) {
-  std::ostringstream message;
-  message.imbue(std::locale::classic());
-  (message << ... << parts);
-  throw Error(status, message.str());
+  throw_error(status, {message_part(parts)...});
 }
 
 template <typename... Parts>

@@ -81,7 +81,9 @@ halops_status halops_space_to_depth_plan(halops_context* context, const halops_t
                                          const halops_block_options* options, const halops_tensor* y,
                                          halops_plan** plan);
 
-/* `inputs` are the operator's input tensors, in order. Many threads may run one plan at once. */
+/* `inputs` are the operator's input tensors, in order. Many threads may run one plan at once. The plan keeps
+ * its scratch memory, so a run allocates only if it has more threads, or more runs beside it, than any
+ * before. */
 halops_status halops_plan_run(halops_context* context, const halops_plan* plan, const halops_tensor* inputs,
                               int32_t input_count, const halops_tensor* output);
 void halops_plan_destroy(halops_plan* plan);
@@ -90,6 +92,12 @@ void halops_plan_destroy(halops_plan* plan);
  * call may be using that context. It waits for the context's work, and graphs that recorded calls end with
  * it. */
 halops_status halops_release_device(halops_context* context, halops_device device);
+
+/* ---- Generated pipelines ---- */
+
+/* Calls the `_argv` form of a CPU pipeline in halops/pipelines/ with the context's threads and allocator, and
+ * turns its error into a status and a message. */
+halops_status halops_pipeline_run(halops_context* context, int (*pipeline)(void**), void** arguments);
 
 /* ---- Kernels and targets ---- */
 
@@ -114,7 +122,8 @@ bool halops_target_is_built(halops_target target);
 bool halops_target_is_available(halops_target target);
 /* What HALOPS_TARGET_AUTO stands for here, for tensors on the CPU. */
 halops_target halops_default_target(void);
-/* What 0 threads stands for: the HL_NUM_THREADS variable, or the CPUs that this process may use. */
+/* What 0 threads stands for: the HL_NUM_THREADS variable, or else the CPUs that this thread may run on, up to
+ * the process's cgroup quota. */
 int32_t halops_default_threads(void);
 
 #ifdef __cplusplus

@@ -7,6 +7,7 @@
 #ifndef HALOPS_HALOPS_HPP
 #define HALOPS_HALOPS_HPP
 
+#include <initializer_list>
 #include <memory>
 #include <vector>
 
@@ -64,6 +65,12 @@ class Plan {
 
   void run(const std::vector<halops_tensor>& inputs, const View& output, Context context = {}) const {
     context.call(halops_plan_run, plan_.get(), inputs.data(), static_cast<int32_t>(inputs.size()), &output);
+  }
+
+  // For run({x, grid}, y), which allocates no list.
+  void run(std::initializer_list<View> inputs, const View& output, Context context = {}) const {
+    static_assert(sizeof(View) == sizeof(halops_tensor));
+    context.call(halops_plan_run, plan_.get(), inputs.begin(), static_cast<int32_t>(inputs.size()), &output);
   }
 
   halops_kernel kernel() const { return halops_plan_kernel(plan_.get()); }

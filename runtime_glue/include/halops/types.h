@@ -79,12 +79,21 @@ typedef struct halops_tensor {
 } halops_tensor;
 
 /* Where kernels get their scratch memory, possibly on several threads at once. `allocate` returns a block
- * aligned to 128 bytes, or null. Set both functions, or neither for the C library's heap. */
+ * aligned to 128 bytes, or null. Every block is released before the call returns. Set both functions, or
+ * neither for the C library's heap. */
 typedef struct halops_allocator {
   void* (*allocate)(void* user, size_t bytes);
   void (*release)(void* user, void* block);
   void* user;
 } halops_allocator;
+
+/* The host's threads, in place of the library's. `run` calls task(closure, i) once for each i below `count`,
+ * in any order and on any threads, and returns when all have returned. No task waits for another, so running
+ * them in turn is correct. `count` is at most the context's `threads`. */
+typedef struct halops_thread_pool {
+  void (*run)(void* user, void (*task)(void* closure, int32_t index), void* closure, int32_t count);
+  void* user;
+} halops_thread_pool;
 
 /* How a call runs, and where its error message goes. One context serves one call at a time.
  * A null context means the defaults, with no message. */
@@ -95,6 +104,7 @@ typedef struct halops_context {
   int32_t threads;                  /* At most this many, the caller's included; 0 for the default. */
   halops_allocator scratch;
   void* stream; /* A CUstream or cudaStream_t, for tensors on a device. Null is the default stream. */
+  halops_thread_pool pool;
 } halops_context;
 
 #endif

@@ -1,0 +1,33 @@
+# Installs a package so that find_package(halops) and pkg-config find it, wherever its prefix is moved.
+
+include(CMakePackageConfigHelpers)
+
+function(halops_install_package name)
+  include(GNUInstallDirs)
+  set(staging "${CMAKE_CURRENT_BINARY_DIR}/halops-install/${name}")
+  set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/halops")
+  # Installing builds nothing, and under add_subdirectory nothing else may ask for the queries.
+  add_custom_target(${name}_installables ALL)
+  add_dependencies(${name}_installables ${name} halops_shapes)
+
+  install(TARGETS ${name} halops_shapes EXPORT ${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(DIRECTORY "${halops_SOURCE_DIR}/runtime_glue/include/halops" TYPE INCLUDE)
+  get_target_property(headers ${name} HALOPS_PIPELINE_HEADERS)
+  install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halops/pipelines")
+
+  install(EXPORT ${name} NAMESPACE halops:: FILE halopsConfig.cmake DESTINATION "${config_dir}")
+  write_basic_package_version_file("${staging}/halopsConfigVersion.cmake" VERSION ${HALOPS_VERSION}
+                                   COMPATIBILITY SameMinorVersion)
+  install(FILES "${staging}/halopsConfigVersion.cmake" DESTINATION "${config_dir}")
+
+  file(RELATIVE_PATH includes_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  list(TRANSFORM HALOPS_SYSTEM_LIBRARIES REPLACE "^[^-].*" "-l\\0" OUTPUT_VARIABLE system_libraries)
+  list(JOIN system_libraries " " system_libraries)
+  # An archive's libraries are always needed, with or without --static.
+  get_target_property(type ${name} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    set(system_libraries)
+  endif()
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/halops.pc.in" "${staging}/halops.pc" @ONLY)
+  install(FILES "${staging}/halops.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endfunction()
