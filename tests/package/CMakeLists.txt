@@ -1,0 +1,39 @@
+# scripts/test-package builds the projects in the folders here. This tests fixed pipelines, one for each operator.
+
+set(fixed_calls
+  "thumbnail resize uint8:1080,1920,3 layout=HWC sizes=224,224 like=pillow"
+  "crop resize float32:2,20,30 layout=CHW sizes=9,40 mode=nearest coordinates=tf_crop_and_resize roi=-0.2,0,1,1.3"
+  "warp grid_sample float32:2,3,20,30 float32:2,9,40,2 padding_mode=border"
+  "grid affine_grid float32:2,2,3 sizes=9,40"
+  "turn affine_sample float16:2,3,20,30 float32:2,2,3 sizes=9,40 fill=2"
+  "grow dilation2d float32:2,3,20,40 float32:3,3,3 padding=SAME"
+  "shrink erosion2d uint8:40,100 bool:2,3:010111"
+  "frame pad int16:3,20,30 int16:1 pads=0,1,20,0,2,3"
+  "spread depth_to_space uint8:1,20,30,12 layout=NHWC block_size=2 mode=CRD"
+  "pack space_to_depth float32:1,3,20,80 block_size=2")
+halops_add_package(fixed_package TARGETS host FIXED ${fixed_calls})
+
+# The calls are listed once: the test parses the same text.
+set(rows)
+foreach(call IN LISTS fixed_calls)
+  string(REGEX REPLACE "^([a-z]+) (.*)" "HALOPS_FIXED(halops_\\1_argv, \"\\2\")\n" row "${call}")
+  string(APPEND rows "${row}")
+endforeach()
+file(CONFIGURE OUTPUT fixed_calls.inc CONTENT "${rows}")
+
+add_executable(fixed_test fixed_test.cpp)
+target_include_directories(fixed_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(fixed_test PRIVATE halops_test_cases halops_test_support fixed_package halops_attribute_tables)
+add_test(NAME fixed_pipelines COMMAND fixed_test)
+
+# The test support parses attributes with these, which a sealed library hides.
+add_library(halops_attribute_tables OBJECT ../../runtime_glue/shapes/attributes.cpp)
+target_link_libraries(halops_attribute_tables PRIVATE halops_internal)
+target_compile_options(halops_attribute_tables PRIVATE -O0)
+set_target_properties(halops_attribute_tables PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+# Gives the linter compile commands for the consumers.
+add_library(halops_consumers OBJECT EXCLUDE_FROM_ALL
+  consumer/adapters.cpp consumer/beside_halide.c consumer/resize.c consumer/thumbnail.c)
+target_link_libraries(halops_consumers PRIVATE fixed_package halops::halops)
+target_include_directories(halops_consumers SYSTEM PRIVATE /usr/include/opencv4)

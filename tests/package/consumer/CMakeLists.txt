@@ -1,0 +1,16 @@
+# An app that finds an installed halops. It is in C alone, unless CXX_TOO is set.
+cmake_minimum_required(VERSION 3.16)
+project(consumer LANGUAGES C)
+set(CMAKE_C_FLAGS "-std=c99 -pedantic-errors -Wall -Wextra -Werror")
+
+find_package(halops 0.1 REQUIRED)
+add_executable(resize resize.c)
+target_link_libraries(resize PRIVATE halops::halops)
+
+if(CXX_TOO)
+  enable_language(CXX)
+  add_executable(adapters adapters.cpp)
+  target_compile_features(adapters PRIVATE cxx_std_17)
+  target_include_directories(adapters SYSTEM PRIVATE /usr/include/opencv4)
+  target_link_libraries(adapters PRIVATE halops::halops opencv_core)
+endif()
