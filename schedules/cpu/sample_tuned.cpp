@@ -45,6 +45,8 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
       .compute_at(output, xo)
       .reorder_storage(x, c)
       .bound_storage(x, kTileWidth)
+      .bound_storage(c, stages.positions.outputs())
+      .bound_storage(n, 1)
       .vectorize(x, lanes, TailStrategy::ShiftInwards)
       .unroll(c)
       .never_partition_all();
