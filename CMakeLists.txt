@@ -6,6 +6,7 @@ option(HALOPS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALOPS_BUILD_PYTHON "Build the Python module, with an interpreter that has halide and nanobind" OFF)
 option(HALOPS_TEST_WIDE_SCHEDULES "Test the AVX-512 schedules compiled for AVX2, even on a CPU with AVX-512" OFF)
 set(HALOPS_KERNELS_FROM "" CACHE PATH "Copy the kernels that another build's generated/ has, rather than generate them")
+set(HALOPS_AUTOSCHEDULED "" CACHE STRING "Variants for an autoscheduler to compile: see docs/autoschedulers.md")
 set(HALOPS_GENERATORS_FROM "" CACHE PATH "Run the generators of another build for this machine, as a cross-build must")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -6,8 +6,19 @@
 #include "operators/package.h"
 
 #define HALOPS_KERNEL(name, target, tuned, vector_bytes, function) extern "C" int function(void**);
+// An autoscheduler's kernel rejects, before it writes anything, a call that is smaller than its tiles.
+#define HALOPS_EITHER(stem)                                                                                  \
+  extern "C" int stem##_argv(void**), stem##_auto_argv(void**);                                              \
+  int stem##_either(void** arguments) {                                                                      \
+    const int status = stem##_auto_argv(arguments);                                                          \
+    const bool rejects =                                                                                     \
+        status == halide_error_code_access_out_of_bounds || status == halide_error_code_constraint_violated; \
+    return rejects ? stem##_argv(arguments) : status;                                                        \
+  }
 #include "kernel_list.inc"
 #undef HALOPS_KERNEL
+#undef HALOPS_EITHER
+#define HALOPS_EITHER(stem)
 
 namespace halops::glue {
 
