@@ -45,8 +45,7 @@ function(halops_add_sealed_library name linkage)
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${halops_SOURCE_DIR}/runtime_glue/include>")
   target_link_libraries(${name} PRIVATE ${HALOPS_SYSTEM_LIBRARIES})
   if(linkage STREQUAL "SHARED")
-    # The pool's threads outlive dlclose.
-    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
+    target_link_options(${name} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()
 

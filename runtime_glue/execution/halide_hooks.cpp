@@ -85,12 +85,8 @@ void call_kernel(const Kernel& kernel, void** arguments, const halops_context& c
   const int status = run_for(call, context.threads, kernel.function, arguments);
   if (is_out_of_memory(status))
     fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory in kernel ", kernel.identity.name);
-  // Halide's runtime gives the generic error where the driver does not take a kernel's code.
-  const bool is_driver_error = status == halide_error_code_gpu_device_error ||
-                               (status == halide_error_code_generic_error && is_gpu(kernel.identity.target));
   if (status != 0)
-    fail(is_driver_error ? HALOPS_DEVICE_ERROR : HALOPS_INTERNAL_ERROR, "kernel ", kernel.identity.name,
-         " failed: ", call.message.data());
+    fail(HALOPS_INTERNAL_ERROR, "kernel ", kernel.identity.name, " failed: ", call.message.data());
 }
 
 void call_pipeline(int (&pipeline)(void**), void** arguments, const halops_context& context) {

@@ -34,6 +34,6 @@ set_target_properties(halops_attribute_tables PROPERTIES EXPORT_COMPILE_COMMANDS
 
 # Gives the linter compile commands for the consumers.
 add_library(halops_consumers OBJECT EXCLUDE_FROM_ALL
-  consumer/adapters.cpp consumer/beside_halide.c consumer/resize.c consumer/thumbnail.c)
+  consumer/adapters.cpp consumer/beside_halide.c consumer/plugin.c consumer/resize.c consumer/thumbnail.c)
 target_link_libraries(halops_consumers PRIVATE fixed_package halops::halops)
 target_include_directories(halops_consumers SYSTEM PRIVATE /usr/include/opencv4)
