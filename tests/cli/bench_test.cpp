@@ -40,7 +40,7 @@ TEST(Race, TimesTheCallAndTheCopyApart) {
   const Seconds pause(0.002);
   const RaceResult times = race_against_copy([&] { std::this_thread::sleep_for(pause); }, 64, Seconds(0.05));
   EXPECT_GE(times.call, pause);
-  EXPECT_LT(times.copy, pause);
+  EXPECT_LT(times.rival, pause);
 }
 
 TEST(Synthetic, NoiseIsSeededAndFillsItsRange) {
