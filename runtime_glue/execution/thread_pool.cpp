@@ -49,6 +49,13 @@ struct Job {
   }
 };
 
+// A plugin that links the library must not be unmapped under the workers, which never end.
+void keep_code_loaded() {
+  Dl_info module{};
+  if (dladdr(reinterpret_cast<void*>(&keep_code_loaded), &module) != 0)
+    dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 class Pool {
  public:
   void run(Job& job) {
@@ -114,7 +121,6 @@ std::atomic<int64_t> known_request{-1};
 
 // A child of fork() has none of the workers, and may get other limits.
 [[gnu::constructor]] void start_afresh_after_fork() {
-  keep_code_loaded();
   pthread_atfork(nullptr, nullptr, [] {
     the_pool = nullptr;
     known_quota = 0;
@@ -122,17 +128,11 @@ std::atomic<int64_t> known_request{-1};
   });
 }
 
-// A plugin that links the library must not be unmapped under the workers, which never end.
-void keep_code_loaded() {
-  Dl_info module{};
-  if (dladdr(reinterpret_cast<void*>(&keep_code_loaded), &module) != 0)
-    dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
 // Never destroyed, since its workers outlive main(). Null if there is no memory for it.
 Pool* pool() {
   Pool* existing = the_pool.load();
   if (existing != nullptr) return existing;
+  keep_code_loaded();
   Pool* const made = new (std::nothrow) Pool;
   if (the_pool.compare_exchange_strong(existing, made)) return made;
   delete made;
