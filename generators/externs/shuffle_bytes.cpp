@@ -50,11 +50,15 @@ extern "C" int halops_shuffle_bytes_step(halide_buffer_t* input, halide_buffer_t
     return reinterpret_cast<const int32_t*>(table->host)[i];
   };
   const halide_dimension_t* dim = output->dim;
+  // Halide does not cut an extern step's last task short.
+  const auto end = [&](int axis, const halide_dimension_t& whole) {
+    return dim[axis].min + std::min(dim[axis].extent, whole.extent - dim[axis].min);
+  };
   Rows rows{};
   int count = 0;
-  for (int n = dim[3].min; n < dim[3].min + dim[3].extent; ++n) {
-    for (int z = dim[2].min; z < dim[2].min + dim[2].extent; ++z) {
-      for (int y = dim[1].min; y < dim[1].min + dim[1].extent; ++y) {
+  for (int n = dim[3].min; n < end(3, input->dim[3]); ++n) {
+    for (int z = dim[2].min; z < end(2, source_planes->dim[0]); ++z) {
+      for (int y = dim[1].min; y < end(1, source_rows->dim[0]); ++y) {
         // The places after this one repeat it, in case it is the last.
         const int from[] = {0, source(source_rows, y), source(source_planes, z), n};
         const int to[] = {0, y, z, n};

@@ -41,12 +41,11 @@ void run_rows_as_tasks(Func output, const Expr& row_bytes) {
   std::vector<VarOrRVar> loops;
   std::vector<Var> outer;
   Expr wanted = kTaskBytes / max(row_bytes, 1);
-  // Within a task the loops stay nested, so that no row costs a division. The last task overlaps the one
-  // before, since Halide does not cut an extern step's guarded tail short.
+  // Within a task the loops stay nested, so that no row costs a division.
   for (const Var& axis : {y, z, n}) {
     const Expr extent = max(extent_of(output, axis), 1);
     outer.emplace_back(axis.name() + "_tasks");
-    output.split(axis, outer.back(), axis, even_tile(extent, max(wanted, 1)), TailStrategy::ShiftInwards)
+    output.split(axis, outer.back(), axis, even_tile(extent, max(wanted, 1)), TailStrategy::GuardWithIf)
         .never_partition({axis});
     loops.emplace_back(axis);
     wanted /= extent;
