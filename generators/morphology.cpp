@@ -67,8 +67,8 @@ struct Dilate : KernelGenerator<Dilate> {
   // Where the weights of (c, x) are. Along a flat row they repeat, so a group of vectors finds its own at
   // some phase.
   Expr channel() const {
-    if (form != kRows) return c;
-    if (on_gpu() || !by_hand()) return x;
+    Expr plain = form == kRows ? x : c;
+    if (form != kRows || on_gpu() || !by_hand()) return plain;
     const int group = schedules::cpu::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
     return x / group * group % filter.dim(0).extent() + x % group;
   }

@@ -89,7 +89,7 @@ class Trial {
     return made;
   }
 
-  void run(const halops_plan& plan, const Context& context) const {
+  static void run(const halops_plan& plan, const Context& context) {
     plan.run({plan.operands[glue::kInput].data, plan.operands[glue::kSecond].data,
               plan.operands[glue::kOutput].data},
              context);
@@ -163,11 +163,11 @@ void run(const std::vector<std::string>& words) {
       kernel.function = reinterpret_cast<int (*)(void**)>(dlsym(library, "candidate_argv"));
       candidate.steps.back().use(kernel);
       trial.output().poison(0xA5);
-      trial.run(candidate, context);
+      Trial::run(candidate, context);
       if (std::string wrong = test::describe_mismatch(trial.output().load(), expected); !wrong.empty())
         return "wrong " + wrong;
       const auto [theirs, ours] =
-          cli::race([&] { trial.run(candidate, context); }, [&] { trial.run(hand, context); }, kRaceTime);
+          cli::race([&] { Trial::run(candidate, context); }, [&] { Trial::run(hand, context); }, kRaceTime);
       return "ok " + std::to_string(theirs.count() * 1e3) + " " + std::to_string(ours.count() * 1e3);
     });
   }

@@ -65,7 +65,7 @@ RowScans scan_rows(const Func& image, const RowRun& run, const Expr& top, const 
   RowScans scans{{Func("upper"), {}}, {Func("lower"), {}}, Func("rows_best")};
   Func upper = scans.upper.best;
   Func lower = scans.lower.best;
-  for (Func scan : {upper, lower}) scan(c, x, y, z, n) = undef(image.type());
+  for (const Func& scan : {upper, lower}) scan(c, x, y, z, n) = undef(image.type());
   upper(c, x, last, z, n) = pixel(run.count - 1);
   lower(c, x, 0, z, n) = pixel(run.count - 1);
   const Expr row = run.count - 1 - up;

@@ -141,6 +141,7 @@ int halide_cuda_initialize_kernels(void* /*user_context*/, void** state_ptr, con
 
 void halide_cuda_finalize_kernels(void* /*user_context*/, void* /*state_ptr*/) {}
 
+// NOLINTBEGIN(readability-non-const-parameter): Halide's signature.
 int halide_cuda_run(void* /*user_context*/, void* state_ptr, const char* entry_name, int blocksX, int blocksY,
                     int blocksZ, int threadsX, int threadsY, int threadsZ, int shared_mem_bytes,
                     size_t arg_sizes[], void* args[], int8_t arg_is_buffer[]) {
@@ -158,6 +159,7 @@ int halide_cuda_run(void* /*user_context*/, void* state_ptr, const char* entry_n
     return halide_error_code_gpu_device_error;
   }
 }
+// NOLINTEND(readability-non-const-parameter)
 
 }  // extern "C"
 
