@@ -13,16 +13,11 @@ from tqdm import tqdm
 import halops
 
 from ..bench import workloads
+from ..bench.arguments import positive
 from . import candidates, report
 from .build import ROOT, Build
 from .experiment import Lab
 from .results import Results
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -10,15 +10,10 @@ from tqdm import tqdm
 import halops
 
 from . import files, peers, workloads
+from .arguments import positive
 from .race import race
 from .report import Report
 from .timing import keep_freed_memory
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:
