@@ -31,6 +31,7 @@ halops_operator(erosion2d KERNELS ${dilations})
 halops_operator(pad KERNELS "pad_(general|narrow)_<WIDE>" "(pad_rows|fill)_<W>" ${copies})
 halops_operator(depth_to_space KERNELS ${copies})
 halops_operator(space_to_depth KERNELS ${copies})
+halops_operator(preprocess KERNELS "preprocess_.*")
 
 # Sets `patterns_list` to those of the kernels for these operators and types.
 function(halops_kernel_patterns patterns_list operators types with_extras)

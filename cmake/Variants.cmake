@@ -178,3 +178,25 @@ endforeach()
 foreach(type float32 uint8)
   halops_variant(dilate_flat_${short_${type}} GPU morphology dilate_flat input.type=${type} output.type=${type})
 endforeach()
+
+# ---- Preprocess, on every target ----
+
+foreach(output float32 float16 uint8)
+  halops_type_pair(uint8 ${output})
+  set(type output.type=${stored_output})
+  halops_variant(preprocess_border_${short_${output}} GENERAL preprocess preprocess_border ${type})
+  foreach(recipe "general;GENERAL;float64" "float_windows;GPU;float32" "pillow_windows;GPU;int32")
+    list(POP_FRONT recipe name kind weights)
+    halops_variant(preprocess_${name}_${short_${output}} ${kind} preprocess preprocess ${type}
+                   x_weights.type=${weights} y_weights.type=${weights})
+  endforeach()
+endforeach()
+
+# Each way in which resize filters uint8.
+foreach(recipe "fixed;int16" "float;float32" "pillow;int32")
+  list(POP_FRONT recipe arithmetic weights)
+  set(types x_weights.type=${weights} y_weights.type=${weights})
+  halops_variant(preprocess_${arithmetic}_x_first TUNED preprocess preprocess_rows x_first=true ${types})
+  halops_variant(preprocess_${arithmetic}_y_first TUNED preprocess preprocess_rows x_first=false ${types})
+endforeach()
+halops_variant(preprocess_nearest TUNED preprocess preprocess_nearest)

@@ -20,21 +20,15 @@ struct ResizeWindows : KernelGenerator<ResizeWindows> {
 
   void generate() {
     has_any_strides(input);
-    const auto [first, second] = two_passes(along_x.weights.type(), meaning(output.type()), clips);
-    std::array<std::pair<Var, Taps>, 2> axes = {
+    std::array<Along, 2> axes = {
         {{x, along_x.bounded_taps(input.dim(1).extent())}, {y, along_y.bounded_taps(input.dim(2).extent())}}};
     if (!x_first) std::swap(axes[0], axes[1]);
-    const auto& [inner_axis, inner_taps] = axes[0];
-    const auto& [outer_axis, outer_taps] = axes[1];
-
-    const Func image = lambda(c, x, y, n, first.load(typed(input(c, x, y, n))));
-    const Pass inner = filter(windows(image, outer_axis, outer_taps), inner_axis, inner_taps, first.start);
-    const Func between = converted(converted(inner.sum, first.finish), second.load);
-    const Pass outer = weigh(between, outer_axis, outer_taps, second.start);
-    output = converted(outer.sum, second.finish);
+    const WindowedResize stages =
+        resize_by_windows(lambda(c, x, y, n, typed(input(c, x, y, n))), axes[0], axes[1],
+                          two_passes(along_x.weights.type(), meaning(output.type()), clips));
+    output = stages.output;
     has_any_strides(output);
-    if (!by_hand()) return;
-    schedules::cuda::resize_windows(inner, outer, output);
+    if (by_hand()) schedules::cuda::resize_windows(stages.first, stages.second, output);
   }
 };
 

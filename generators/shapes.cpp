@@ -105,6 +105,21 @@ struct BlockShapeQuery : Generator<BlockShapeQuery<kFormula>> {
 using DepthToSpaceShapeQuery = BlockShapeQuery<depth_to_space_shape>;
 using SpaceToDepthShapeQuery = BlockShapeQuery<space_to_depth_shape>;
 
+struct PreprocessShapeQuery : Generator<PreprocessShapeQuery> {
+  Integers image{"image"};
+  Integers sizes{"sizes"};
+  Input<int32_t> fit{"fit"};
+  Input<int64_t> shorter_side{"shorter_side"};
+  Input<int64_t> pad_multiple{"pad_multiple"};
+  Input<bool> enlarges{"enlarges"};
+  Output<Buffer<int64_t, 1>> result{"result"};
+
+  void generate() {
+    write(result, preprocess_shape(entries(image, 2),
+                                   {entries(sizes, 2), fit, shorter_side, pad_multiple, enlarges}));
+  }
+};
+
 }  // namespace
 }  // namespace halops::generators
 
@@ -114,3 +129,4 @@ HALIDE_REGISTER_GENERATOR(halops::generators::WindowShapeQuery, window_shape)
 HALIDE_REGISTER_GENERATOR(halops::generators::PadShapeQuery, pad_shape)
 HALIDE_REGISTER_GENERATOR(halops::generators::DepthToSpaceShapeQuery, depth_to_space_shape)
 HALIDE_REGISTER_GENERATOR(halops::generators::SpaceToDepthShapeQuery, space_to_depth_shape)
+HALIDE_REGISTER_GENERATOR(halops::generators::PreprocessShapeQuery, preprocess_shape)

@@ -21,7 +21,7 @@ set(small -Os -fno-asynchronous-unwind-tables)
 
 # ---- Shape queries, which link without the kernels and without Halide's runtime ----
 
-foreach(formula resize sample window pad depth_to_space space_to_depth)
+foreach(formula resize sample window pad depth_to_space space_to_depth preprocess)
   halops_compile_pipeline(formulas halops_${formula}_formula ${HALOPS_BASELINE}-no_asserts-strict_float
                           shapes ${formula}_shape)
 endforeach()

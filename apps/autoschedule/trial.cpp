@@ -84,15 +84,14 @@ class Trial {
   halops_plan plan(halops_target target) const {
     glue::Operands operands("x", &memory_.front().tensor(), &memory_.back().tensor());
     if (arrays_.size() > 1) operands = operands.with("the second input", &memory_[1].tensor());
-    halops_plan made{"trial", operands, plan_steps(call_.operation, operands, target)};
-    if (made.steps.empty()) throw std::invalid_argument("the output is empty, expected something to compute");
-    return made;
+    glue::Steps steps = plan_steps(call_.operation, operands, target);
+    if (steps.empty()) throw std::invalid_argument("the output is empty, expected something to compute");
+    return {"trial", {{operands, std::move(steps)}}};
   }
 
   static void run(const halops_plan& plan, const Context& context) {
-    plan.run({plan.operands[glue::kInput].data, plan.operands[glue::kSecond].data,
-              plan.operands[glue::kOutput].data},
-             context);
+    const glue::Operands& operands = plan.parts.front().operands;
+    plan.run(operands.tensors.data(), operands[glue::kOutput], context);
   }
 
   test::Expected expected() const { return call_.expected(arrays_); }
@@ -146,12 +145,13 @@ void run(const std::vector<std::string>& words) {
   const halops_target target = words[0] == "neon" ? HALOPS_TARGET_X86_64 : target_named(words[0]);
   const halops_plan hand = trial.plan(target);
   // No scheduler can see into an extern step, and the baseline has none.
-  const bool is_extern = hand.steps.back().kernel().identity.name == std::string("shuffle_bytes");
+  const bool is_extern =
+      hand.parts.front().steps.back().kernel().identity.name == std::string("shuffle_bytes");
   halops_plan candidate = trial.plan(is_extern ? HALOPS_TARGET_X86_64 : target);
-  glue::Kernel kernel = candidate.steps.back().kernel();
+  glue::Kernel kernel = candidate.parts.front().steps.back().kernel();
   std::cout << kernel.identity.name << ' ' << (kernel.identity.tuned ? "tuned " : "general ")
-            << halops_target_name(hand.steps.back().kernel().identity.target) << ' '
-            << candidate.steps.back().estimates() << std::endl;
+            << halops_target_name(hand.parts.front().steps.back().kernel().identity.target) << ' '
+            << candidate.parts.front().steps.back().estimates() << std::endl;
   if (words.end() - dashes < 3) return;
 
   const test::Expected expected = trial.expected();
@@ -161,7 +161,7 @@ void run(const std::vector<std::string>& words) {
       if (library == nullptr)
         return std::string("crash ") + dlerror();  // NOLINT(concurrency-mt-unsafe): one thread.
       kernel.function = reinterpret_cast<int (*)(void**)>(dlsym(library, "candidate_argv"));
-      candidate.steps.back().use(kernel);
+      candidate.parts.front().steps.back().use(kernel);
       trial.output().poison(0xA5);
       Trial::run(candidate, context);
       if (std::string wrong = test::describe_mismatch(trial.output().load(), expected); !wrong.empty())

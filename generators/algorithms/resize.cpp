@@ -126,6 +126,15 @@ std::array<PassArithmetic, 2> two_passes(Type weights, Type output, const Expr& 
   return weights == Int(32) ? pillow_passes() : fixed_point_passes(clips);
 }
 
+WindowedResize resize_by_windows(const Func& image, const Along& first, const Along& second,
+                                 const std::array<PassArithmetic, 2>& arithmetic) {
+  const Func columns = windows(converted(image, arithmetic[0].load), second.axis, second.taps);
+  const Pass inner = filter(columns, first.axis, first.taps, arithmetic[0].start);
+  const Func between = converted(converted(inner.sum, arithmetic[0].finish), arithmetic[1].load);
+  const Pass outer = weigh(between, second.axis, second.taps, arithmetic[1].start);
+  return {inner, outer, converted(outer.sum, arithmetic[1].finish)};
+}
+
 GeneralResize resize(const Func& image, const Expr& channels, const std::array<Taps, 3>& taps,
                      const ResizeArithmetic& arithmetic, Type output_type) {
   const Type type = image.type();

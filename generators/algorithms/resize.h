@@ -58,6 +58,21 @@ struct PassArithmetic {
 std::array<PassArithmetic, 2> two_passes(Halide::Type weights, Halide::Type output,
                                          const Halide::Expr& clips);
 
+// One pass's axis and taps.
+struct Along {
+  Halide::Var axis;
+  Taps taps;
+};
+
+struct WindowedResize {
+  Pass first, second;
+  Halide::Func output;
+};
+
+// Two passes in which each output is computed alone, from its own window of an image.
+WindowedResize resize_by_windows(const Halide::Func& image, const Along& first, const Along& second,
+                                 const std::array<PassArithmetic, 2>& arithmetic);
+
 // The choices of the general resize. The Exprs are booleans.
 struct ResizeArithmetic {
   Halide::Expr clips;       // Each pass clips to the type's range.

@@ -63,6 +63,23 @@ AxisWindow slide_window(ShapeFormula& formula, int axis, const Expr& n, const Wi
           select(same, known_if(same_known, same_total - same_before), request.after[i])};
 }
 
+// As torchvision's Resize, which rounds the longer side down.
+Expr covering_extent(const Extents& image, const FitRequest& request, int axis) {
+  const auto wanted = [&](int i) {
+    return select(request.shorter_side > 0, request.shorter_side, request.sizes[i]);
+  };
+  const int other = 1 - axis;
+  return max(wanted(axis), wanted(other) * image[axis] / max(image[other], 1));
+}
+
+// As YOLO's letterbox, in Python's own arithmetic.
+Expr letterboxed_extent(const Extents& image, const FitRequest& request, int axis) {
+  const auto ratio = [&](int i) { return to_real(request.sizes[i]) / to_real(max(image[i], 1)); };
+  const Expr fitting = min(ratio(0), ratio(1));
+  const Expr scale = select(request.enlarges, fitting, min(fitting, Expr(1.0)));
+  return max(to_extent(round(to_real(image[axis]) * scale)), 1);
+}
+
 }  // namespace
 
 ResizeShape resize_shape(const Extents& image, const ResizeRequest& request) {
@@ -177,6 +194,25 @@ Func space_to_depth_shape(const Extents& image, const Expr& block_size) {
     output[axis] = known_if(known(n), n / block_size);
   }
   return formula.result(output);
+}
+
+Func preprocess_shape(const Extents& image, const FitRequest& request) {
+  const Expr all_known =
+      known(image[0]) && known(image[1]) && known(request.sizes[0]) && known(request.sizes[1]);
+  ShapeFormula formula;
+  Extents resized;
+  Extents output;
+  for (int axis = 0; axis < 2; ++axis) {
+    const Expr& size = request.sizes[axis];
+    formula.require(image[axis] != 0, ShapeFault::kNothingToRead, axis, 0, 1);
+    const Expr extent =
+        select(request.fit == int{HALOPS_FIT_CENTER_CROP}, covering_extent(image, request, axis),
+               request.fit == int{HALOPS_FIT_LETTERBOX}, letterboxed_extent(image, request, axis), size);
+    resized.push_back(known_if(all_known, extent));
+    output.push_back(select(request.pad_multiple == 0, size,
+                            known_if(all_known, extent + (size - extent) % request.pad_multiple)));
+  }
+  return formula.result(resized, output);
 }
 
 }  // namespace halops::algorithms

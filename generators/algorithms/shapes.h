@@ -45,6 +45,16 @@ Halide::Func pad_shape(const Extents& input, const Extents& before, const Extent
 Halide::Func depth_to_space_shape(const Extents& image, const Halide::Expr& block_size);
 Halide::Func space_to_depth_shape(const Extents& image, const Halide::Expr& block_size);
 
+struct FitRequest {
+  Extents sizes;  // H, W.
+  Halide::Expr fit;
+  Halide::Expr shorter_side, pad_multiple;  // 0 for none.
+  Halide::Expr enlarges;
+};
+
+// For one image of preprocess, from its H and W. Gives the H and W that it is resized to, then the output's.
+Halide::Func preprocess_shape(const Extents& image, const FitRequest& request);
+
 }  // namespace halops::algorithms
 
 #endif

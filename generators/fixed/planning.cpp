@@ -1,5 +1,6 @@
 // Runs the library's own planners and driver, on kernels that only note their arguments.
 #include <algorithm>
+#include <utility>
 
 #include "apps/cli/operators.h"
 #include "apps/cli/refusal.h"
@@ -68,16 +69,18 @@ int record(void** arguments) {
 
 // Plans for the package's target, which this machine need not run.
 template <auto Plan>
-glue::Steps plan_and_record(const glue::Operands& call, const decltype(glue::options_of(Plan))& options,
-                            halops_target /*here*/) {
+void plan_and_record(glue::Parts& parts, const decltype(glue::options_of(Plan))& options,
+                     halops_target /*here*/) {
+  glue::plan_parts<Plan>(parts, options, recording->target);
   glue::Workspace workspace;
-  for (const glue::Step& step : Plan(call, options, recording->target)) {
-    recording->running = &recording->recipes[&step.kernel() - recording->kernels.data()];
-    recording->first_stage_of_step = recording->pipeline.stages.size();
-    step.run({call[glue::kInput].data, call[glue::kSecond].data, call[glue::kOutput].data}, Context(),
-             workspace);
+  for (auto& [call, steps] : parts) {
+    for (const glue::Step& step : std::exchange(steps, {})) {
+      recording->running = &recording->recipes[&step.kernel() - recording->kernels.data()];
+      recording->first_stage_of_step = recording->pipeline.stages.size();
+      step.run({call[glue::kInput].data, call[glue::kSecond].data, call[glue::kOutput].data}, Context(),
+               workspace);
+    }
   }
-  return {};
 }
 
 const cli::Operator& operator_named(std::string name) {
@@ -164,12 +167,16 @@ KernelList built_kernels() { return {fixed::recording->kernels.data(), fixed::re
 
 const Planners& built_planners() {
   using fixed::plan_and_record;
-  static constexpr Planners kPlanners = {
-      planner<plan_and_record<plan_resize>>(),        planner<plan_and_record<plan_grid_sample>>(),
-      planner<plan_and_record<plan_affine_grid>>(),   planner<plan_and_record<plan_affine_sample>>(),
-      planner<plan_and_record<plan_dilation2d>>(),    planner<plan_and_record<plan_erosion2d>>(),
-      planner<plan_and_record<plan_pad>>(),           planner<plan_and_record<plan_depth_to_space>>(),
-      planner<plan_and_record<plan_space_to_depth>>()};
+  static constexpr Planners kPlanners = {planner<plan_and_record<plan_resize>>(),
+                                         planner<plan_and_record<plan_grid_sample>>(),
+                                         planner<plan_and_record<plan_affine_grid>>(),
+                                         planner<plan_and_record<plan_affine_sample>>(),
+                                         planner<plan_and_record<plan_dilation2d>>(),
+                                         planner<plan_and_record<plan_erosion2d>>(),
+                                         planner<plan_and_record<plan_pad>>(),
+                                         planner<plan_and_record<plan_depth_to_space>>(),
+                                         planner<plan_and_record<plan_space_to_depth>>(),
+                                         planner<plan_and_record<plan_preprocess>>()};
   return kPlanners;
 }
 

@@ -32,6 +32,11 @@ class Key {
     add(list.values, std::clamp<int64_t>(list.count, 0, HALOPS_MAX_LIST));
   }
 
+  void add_boxes(const halops_boxes& boxes) {
+    add(boxes.given);
+    add(boxes.values, boxes.count);
+  }
+
   void add_number(const halops_number& number) {
     add(number.kind);
     if (number.kind != HALOPS_NUMBER_UNSET) add(number.as.uint64);
@@ -57,12 +62,14 @@ class Key {
 
 }  // namespace
 
-std::string call_key(const char* operation, const Operands& operands, const Attributes& attributes,
-                     void* options) {
+std::string call_key(const char* operation, const Parts& parts, const Attributes& attributes, void* options) {
   Key key;
   key.bytes.reserve(512);
   key.add_text(operation);
-  for (const halops_tensor& tensor : operands.tensors) key.add_tensor(tensor);
+  key.add(parts.size());
+  for (const Part& part : parts) {
+    for (const halops_tensor& tensor : part.operands.tensors) key.add_tensor(tensor);
+  }
   for (const Attribute& attribute : attributes) {
     switch (attribute.kind) {
       case AttributeKind::kText: key.add_text(attribute.in<const char*>(options)); break;
@@ -73,8 +80,10 @@ std::string call_key(const char* operation, const Operands& operands, const Attr
       case AttributeKind::kNumber: key.add_number(attribute.in<halops_number>(options)); break;
       case AttributeKind::kInts: key.add_list(attribute.in<halops_ints>(options)); break;
       case AttributeKind::kReals: key.add_list(attribute.in<halops_reals>(options)); break;
+      case AttributeKind::kBoxes: key.add_boxes(attribute.in<halops_boxes>(options)); break;
     }
   }
+  const Operands& operands = parts.front().operands;
   // A larger mask is refused, and a broadcast view of one would take long to go through.
   const halops_shape& filter = operands[kSecond].shape;
   if (operands.has_mask_on_cpu() && filter.extents[0] * filter.extents[1] <= kMaxExtent / 2)

@@ -9,8 +9,7 @@
 
 namespace halops::glue {
 
-std::string call_key(const char* operation, const Operands& operands, const Attributes& attributes,
-                     void* options);
+std::string call_key(const char* operation, const Parts& parts, const Attributes& attributes, void* options);
 
 }  // namespace halops::glue
 

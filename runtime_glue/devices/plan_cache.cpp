@@ -6,7 +6,9 @@ namespace halops::glue {
 
 size_t PlanCache::Entry::bytes() const {
   size_t total = key.size();
-  for (const Step& step : plan->steps) total += step.device_bytes();
+  for (const Part& part : plan->parts) {
+    for (const Step& step : part.steps) total += step.device_bytes();
+  }
   return total;
 }
 

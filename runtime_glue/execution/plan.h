@@ -3,6 +3,7 @@
 #define HALOPS_EXECUTION_PLAN_H
 
 #include <memory>
+#include <vector>
 
 #include "execution/step.h"
 #include "halops/halops.h"
@@ -16,6 +17,7 @@ struct Operands {
   Operands with(const char* name, const halops_tensor* second) const;
 
   bool has(Role role) const { return names[role] != nullptr; }
+  int input_count() const { return has(kSecond) ? 2 : 1; }
   const halops_tensor& operator[](Role role) const { return tensors[role]; }
 
   // Refuses tensors on several devices. If the second input can be a mask, that may be on the CPU.
@@ -30,21 +32,28 @@ struct Operands {
   std::array<halops_tensor, kRoles> tensors;
 };
 
+// One set of inputs and its steps. Only preprocess has several, one for each frame, which share the output.
+struct Part {
+  Operands operands;
+  Steps steps = {};  // The last does the main work.
+};
+using Parts = std::vector<Part>;
+
 halops_context checked_context(const halops_context* context);
 
 }  // namespace halops::glue
 
 struct halops_plan {
   const char* operation;
-  halops::glue::Operands operands;
-  halops::glue::Steps steps;                                  // The last does the main work.
+  halops::glue::Parts parts;
   halops::glue::Device* device = nullptr;                     // Null on the CPU.
   std::unique_ptr<halops::glue::Workspaces> workspaces = {};  // Only in a plan that the caller keeps.
 
+  // `inputs` are those of each part in turn.
+
   // Refuses tensors that the plan was not made for.
-  halops::glue::TensorData matching_data(const halops_tensor* inputs, int32_t input_count,
-                                         const halops_tensor* output) const;
-  void run(const halops::glue::TensorData& data, const halops_context& context) const;
+  void expect_matching(const halops_tensor* inputs, int32_t input_count, const halops_tensor* output) const;
+  void run(const halops_tensor* inputs, const halops_tensor& output, const halops_context& context) const;
 };
 
 #endif

@@ -7,6 +7,7 @@
 #include "execution/thread_pool.h"
 #include "halops/halops.h"
 #include "operators/package.h"
+#include "shapes/frames.h"
 #include "shapes/refusal.h"
 #include "shapes/validation.h"
 
@@ -34,7 +35,26 @@ union AnyOptions {
   halops_morphology_options morphology;
   halops_pad_options pad;
   halops_block_options block;
+  halops_preprocess_options preprocess;
 };
+
+// An operator's one or two tensors, or preprocess's array of them.
+struct Inputs {
+  const halops_tensor* first;
+  const halops_tensor* second = nullptr;
+  int32_t frame_count = 0;
+};
+
+Parts frame_parts(const Inputs& inputs, halops_format format, const halops_tensor* output) {
+  const int tensors = tensors_to_frame(format, inputs.frame_count);
+  const halops_tensor* frames = &required(inputs.first, "frames");
+  Parts parts;
+  for (int32_t i = 0; i < inputs.frame_count; i += tensors) {
+    const Operands frame("a frame", &frames[i], output);
+    parts.push_back({tensors == 1 ? frame : frame.with("a UV plane", &frames[i + 1])});
+  }
+  return parts;
+}
 
 struct Operator {
   const char* name;
@@ -45,76 +65,87 @@ struct Operator {
 
   // A call whose arguments are each well formed.
   struct Call {
-    Operands operands;
+    Parts parts;
     AnyOptions options;
     halops_target target;
     Device* device;
   };
 
-  Call checked_call(const halops_context& context, const halops_tensor* input, const halops_tensor* second,
-                    const void* options, const halops_tensor* output) const {
-    const Planner& built = built_planners().*planner;
-    if (built.plan == nullptr)
-      fail(HALOPS_UNSUPPORTED, "this package leaves the operator out; it has ", built_operator_names());
-    Operands operands(input_name, input, output);
-    if (second != nullptr || (second_name != nullptr && !second_is_optional)) {
-      operands = operands.with(second_name, second);
+  bool takes_frames() const { return planner == &Planners::preprocess; }
+
+  Parts one_part(const Inputs& inputs, const halops_tensor* output) const {
+    Operands operands(input_name, inputs.first, output);
+    if (inputs.second != nullptr || (second_name != nullptr && !second_is_optional)) {
+      operands = operands.with(second_name, inputs.second);
     }
     // A theta is float32 in any package.
     if (planner != &Planners::affine_grid) expect_built_types(operands);
-    operands.expect_one_device(planner == &Planners::dilation2d || planner == &Planners::erosion2d);
-    const halops_target target = available_target(context.target, operands.device());
+    return {{operands}};
+  }
+
+  Call checked_call(const halops_context& context, const Inputs& inputs, const void* options,
+                    const halops_tensor* output) const {
+    const Planner& built = built_planners().*planner;
+    if (built.plan == nullptr)
+      fail(HALOPS_UNSUPPORTED, "this package leaves the operator out; it has ", built_operator_names());
     AnyOptions copy;
     std::memset(&copy, 0, sizeof copy);
     copy_sized_struct(options, &copy, built.options_size, "options");
     check_attributes(&copy, built.attributes());
-    return {operands, copy, target,
-            is_gpu(target) ? &device_for(operands.device().index, context.stream) : nullptr};
+    Parts parts =
+        takes_frames() ? frame_parts(inputs, copy.preprocess.format, output) : one_part(inputs, output);
+    for (const Part& part : parts)
+      part.operands.expect_one_device(planner == &Planners::dilation2d || planner == &Planners::erosion2d);
+    const halops_target target = available_target(context.target, output->device);
+    Device* device = is_gpu(target) ? &device_for(output->device.index, context.stream) : nullptr;
+    return {std::move(parts), copy, target, device};
   }
 
-  halops_plan make_plan(const Call& call) const {
-    halops_plan plan{name, call.operands,
-                     (built_planners().*planner).plan(call.operands, &call.options, call.target),
-                     call.device};
+  halops_plan make_plan(Call&& call) const {
+    halops_plan plan{name, std::move(call.parts), call.device};
+    (built_planners().*planner).plan(plan.parts, &call.options, call.target);
     if (!is_gpu(call.target)) return plan;
-    for (Step& step : plan.steps) step.move_to(*call.device);
+    for (Part& part : plan.parts) {
+      for (Step& step : part.steps) step.move_to(*call.device);
+    }
     return plan;
   }
 
-  PlanCache::Plan cached_plan(Call& call, void* stream) const {
-    PlanCache& cache = call.device->plans;
-    std::string key = call_key(name, call.operands, (built_planners().*planner).attributes(), &call.options);
-    PlanCache::Plan plan = cache.find(key);
+  PlanCache::Plan cached_plan(Call&& call, void* stream) const {
+    Device& device = *call.device;
+    std::string key = call_key(name, call.parts, (built_planners().*planner).attributes(), &call.options);
+    PlanCache::Plan plan = device.plans.find(key);
     if (!plan) {
-      plan = std::make_shared<halops_plan>(make_plan(call));
-      cache.add(std::move(key), plan);
+      plan = std::make_shared<halops_plan>(make_plan(std::move(call)));
+      device.plans.add(std::move(key), plan);
     }
-    if (call.device->is_recording(stream)) {
-      cache.pin(plan);
+    if (device.is_recording(stream)) {
+      device.plans.pin(plan);
     } else {
-      cache.trim();
+      device.plans.trim();
     }
     return plan;
   }
 
-  halops_status plan(halops_context* context, const halops_tensor* input, const halops_tensor* second,
-                     const void* options, const halops_tensor* output, halops_plan** plan) const {
+  halops_status plan(halops_context* context, const Inputs& inputs, const void* options,
+                     const halops_tensor* output, halops_plan** plan) const {
     return at_c_edge(context, name, [&] {
       required(plan, "plan") = nullptr;
-      halops_plan made = make_plan(checked_call(checked_context(context), input, second, options, output));
+      halops_plan made = make_plan(checked_call(checked_context(context), inputs, options, output));
       made.workspaces = std::make_unique<Workspaces>();
       *plan = new halops_plan(std::move(made));
     });
   }
 
-  halops_status call(halops_context* context, const halops_tensor* input, const halops_tensor* second,
-                     const void* options, const halops_tensor* output) const {
+  halops_status call(halops_context* context, const Inputs& inputs, const void* options,
+                     const halops_tensor* output) const {
     return at_c_edge(context, name, [&] {
       const halops_context settings = checked_context(context);
-      Call call = checked_call(settings, input, second, options, output);
-      const TensorData data = {input->data, call.operands[kSecond].data, output->data};
-      if (!is_gpu(call.target)) return make_plan(call).run(data, settings);
-      cached_plan(call, settings.stream)->run(data, settings);
+      Call call = checked_call(settings, inputs, options, output);
+      const std::array<halops_tensor, 2> pair = {*inputs.first, call.parts.front().operands[kSecond]};
+      const halops_tensor* tensors = takes_frames() ? inputs.first : pair.data();
+      if (!is_gpu(call.target)) return make_plan(std::move(call)).run(tensors, *output, settings);
+      cached_plan(std::move(call), settings.stream)->run(tensors, *output, settings);
     });
   }
 };
@@ -128,118 +159,129 @@ constexpr Operator kErosion{"erosion2d", &Planners::erosion2d, "x", "filter"};
 constexpr Operator kPad{"pad", &Planners::pad, "x", "value", true};
 constexpr Operator kDepthToSpace{"depth_to_space", &Planners::depth_to_space, "x"};
 constexpr Operator kSpaceToDepth{"space_to_depth", &Planners::space_to_depth, "x"};
+constexpr Operator kPreprocess{"preprocess", &Planners::preprocess, "frames"};
 
 }  // namespace
 
 halops_status halops_resize(halops_context* context, const halops_tensor* x,
                             const halops_resize_options* options, const halops_tensor* y) {
-  return kResize.call(context, x, nullptr, options, y);
+  return kResize.call(context, {x}, options, y);
 }
 
 halops_status halops_resize_plan(halops_context* context, const halops_tensor* x,
                                  const halops_resize_options* options, const halops_tensor* y,
                                  halops_plan** plan) {
-  return kResize.plan(context, x, nullptr, options, y, plan);
+  return kResize.plan(context, {x}, options, y, plan);
 }
 
 halops_status halops_grid_sample(halops_context* context, const halops_tensor* x, const halops_tensor* grid,
                                  const halops_grid_sample_options* options, const halops_tensor* y) {
-  return kGridSample.call(context, x, grid, options, y);
+  return kGridSample.call(context, {x, grid}, options, y);
 }
 
 halops_status halops_grid_sample_plan(halops_context* context, const halops_tensor* x,
                                       const halops_tensor* grid, const halops_grid_sample_options* options,
                                       const halops_tensor* y, halops_plan** plan) {
-  return kGridSample.plan(context, x, grid, options, y, plan);
+  return kGridSample.plan(context, {x, grid}, options, y, plan);
 }
 
 halops_status halops_affine_grid(halops_context* context, const halops_tensor* theta,
                                  const halops_affine_grid_options* options, const halops_tensor* grid) {
-  return kAffineGrid.call(context, theta, nullptr, options, grid);
+  return kAffineGrid.call(context, {theta}, options, grid);
 }
 
 halops_status halops_affine_grid_plan(halops_context* context, const halops_tensor* theta,
                                       const halops_affine_grid_options* options, const halops_tensor* grid,
                                       halops_plan** plan) {
-  return kAffineGrid.plan(context, theta, nullptr, options, grid, plan);
+  return kAffineGrid.plan(context, {theta}, options, grid, plan);
 }
 
 halops_status halops_affine_sample(halops_context* context, const halops_tensor* x,
                                    const halops_tensor* theta, const halops_affine_sample_options* options,
                                    const halops_tensor* y) {
-  return kAffineSample.call(context, x, theta, options, y);
+  return kAffineSample.call(context, {x, theta}, options, y);
 }
 
 halops_status halops_affine_sample_plan(halops_context* context, const halops_tensor* x,
                                         const halops_tensor* theta,
                                         const halops_affine_sample_options* options, const halops_tensor* y,
                                         halops_plan** plan) {
-  return kAffineSample.plan(context, x, theta, options, y, plan);
+  return kAffineSample.plan(context, {x, theta}, options, y, plan);
 }
 
 halops_status halops_dilation2d(halops_context* context, const halops_tensor* x, const halops_tensor* filter,
                                 const halops_morphology_options* options, const halops_tensor* y) {
-  return kDilation.call(context, x, filter, options, y);
+  return kDilation.call(context, {x, filter}, options, y);
 }
 
 halops_status halops_dilation2d_plan(halops_context* context, const halops_tensor* x,
                                      const halops_tensor* filter, const halops_morphology_options* options,
                                      const halops_tensor* y, halops_plan** plan) {
-  return kDilation.plan(context, x, filter, options, y, plan);
+  return kDilation.plan(context, {x, filter}, options, y, plan);
 }
 
 halops_status halops_erosion2d(halops_context* context, const halops_tensor* x, const halops_tensor* filter,
                                const halops_morphology_options* options, const halops_tensor* y) {
-  return kErosion.call(context, x, filter, options, y);
+  return kErosion.call(context, {x, filter}, options, y);
 }
 
 halops_status halops_erosion2d_plan(halops_context* context, const halops_tensor* x,
                                     const halops_tensor* filter, const halops_morphology_options* options,
                                     const halops_tensor* y, halops_plan** plan) {
-  return kErosion.plan(context, x, filter, options, y, plan);
+  return kErosion.plan(context, {x, filter}, options, y, plan);
 }
 
 halops_status halops_pad(halops_context* context, const halops_tensor* x, const halops_tensor* value,
                          const halops_pad_options* options, const halops_tensor* y) {
-  return kPad.call(context, x, value, options, y);
+  return kPad.call(context, {x, value}, options, y);
 }
 
 halops_status halops_pad_plan(halops_context* context, const halops_tensor* x, const halops_tensor* value,
                               const halops_pad_options* options, const halops_tensor* y, halops_plan** plan) {
-  return kPad.plan(context, x, value, options, y, plan);
+  return kPad.plan(context, {x, value}, options, y, plan);
 }
 
 halops_status halops_depth_to_space(halops_context* context, const halops_tensor* x,
                                     const halops_block_options* options, const halops_tensor* y) {
-  return kDepthToSpace.call(context, x, nullptr, options, y);
+  return kDepthToSpace.call(context, {x}, options, y);
 }
 
 halops_status halops_depth_to_space_plan(halops_context* context, const halops_tensor* x,
                                          const halops_block_options* options, const halops_tensor* y,
                                          halops_plan** plan) {
-  return kDepthToSpace.plan(context, x, nullptr, options, y, plan);
+  return kDepthToSpace.plan(context, {x}, options, y, plan);
 }
 
 halops_status halops_space_to_depth(halops_context* context, const halops_tensor* x,
                                     const halops_block_options* options, const halops_tensor* y) {
-  return kSpaceToDepth.call(context, x, nullptr, options, y);
+  return kSpaceToDepth.call(context, {x}, options, y);
 }
 
 halops_status halops_space_to_depth_plan(halops_context* context, const halops_tensor* x,
                                          const halops_block_options* options, const halops_tensor* y,
                                          halops_plan** plan) {
-  return kSpaceToDepth.plan(context, x, nullptr, options, y, plan);
+  return kSpaceToDepth.plan(context, {x}, options, y, plan);
+}
+
+halops_status halops_preprocess(halops_context* context, const halops_tensor* frames, int32_t frame_count,
+                                const halops_preprocess_options* options, const halops_tensor* y) {
+  return kPreprocess.call(context, {frames, nullptr, frame_count}, options, y);
+}
+
+halops_status halops_preprocess_plan(halops_context* context, const halops_tensor* frames,
+                                     int32_t frame_count, const halops_preprocess_options* options,
+                                     const halops_tensor* y, halops_plan** plan) {
+  return kPreprocess.plan(context, {frames, nullptr, frame_count}, options, y, plan);
 }
 
 halops_status halops_plan_run(halops_context* context, const halops_plan* plan, const halops_tensor* inputs,
                               int32_t input_count, const halops_tensor* output) {
   return at_c_edge(context, plan == nullptr ? "plan_run" : plan->operation, [&] {
-    const TensorData data = required(plan, "plan").matching_data(inputs, input_count, output);
+    required(plan, "plan").expect_matching(inputs, input_count, output);
     const halops_context settings = checked_context(context);
-    if (plan->device != nullptr &&
-        plan->device != &device_for(plan->operands.device().index, settings.stream))
+    if (plan->device != nullptr && plan->device != &device_for(output->device.index, settings.stream))
       refuse("the call is in another CUDA context, expected the one that the plan was made in");
-    plan->run(data, settings);
+    plan->run(inputs, *output, settings);
   });
 }
 
@@ -260,6 +302,10 @@ halops_status halops_release_device(halops_context* context, halops_device devic
 }
 
 halops_kernel halops_plan_kernel(const halops_plan* plan) {
-  if (plan == nullptr || plan->steps.empty()) return {"none", HALOPS_TARGET_AUTO, false};
-  return plan->steps.back().kernel().identity;
+  halops_kernel last = {"none", HALOPS_TARGET_AUTO, false};
+  if (plan == nullptr) return last;
+  for (const Part& part : plan->parts) {
+    if (!part.steps.empty()) last = part.steps.back().kernel().identity;
+  }
+  return last;
 }

@@ -16,6 +16,8 @@ Steps plan_erosion2d(const Operands& call, const halops_morphology_options& opti
 Steps plan_pad(const Operands& call, const halops_pad_options& options, halops_target target);
 Steps plan_depth_to_space(const Operands& call, const halops_block_options& options, halops_target target);
 Steps plan_space_to_depth(const Operands& call, const halops_block_options& options, halops_target target);
+// Gives each frame's part its steps.
+void plan_preprocess(Parts& parts, const halops_preprocess_options& options, halops_target target);
 
 // The output's type under `out_dtype`. Refuses an input that the kernels cannot compute with, unless the
 // call only moves data.

@@ -2,6 +2,8 @@
 #ifndef HALOPS_OPERATORS_PACKAGE_H
 #define HALOPS_OPERATORS_PACKAGE_H
 
+#include <type_traits>
+
 #include "operators/operators.h"
 #include "shapes/attributes.h"
 
@@ -9,7 +11,7 @@ namespace halops::glue {
 
 // An operator without its options' type, so that one copy of the code around it serves them all.
 struct Planner {
-  Steps (*plan)(const Operands& call, const void* options, halops_target target);
+  void (*plan)(Parts& parts, const void* options, halops_target target);
   const Attributes& (*attributes)();
   size_t options_size;
 };
@@ -17,11 +19,24 @@ struct Planner {
 template <typename Options>
 Options options_of(Steps (*plan)(const Operands&, const Options&, halops_target));
 
+template <typename Options>
+Options options_of(void (*plan)(Parts&, const Options&, halops_target));
+
+// Runs a planner of either form.
+template <auto Plan, typename Options = decltype(options_of(Plan))>
+void plan_parts(Parts& parts, const Options& options, halops_target target) {
+  if constexpr (std::is_invocable_v<decltype(Plan), Parts&, Options, halops_target>) {
+    Plan(parts, options, target);
+  } else {
+    parts.front().steps = Plan(parts.front().operands, options, target);
+  }
+}
+
 template <auto Plan>
 constexpr Planner planner() {
   using Options = decltype(options_of(Plan));
-  return {[](const Operands& call, const void* options, halops_target target) {
-            return Plan(call, *static_cast<const Options*>(options), target);
+  return {[](Parts& parts, const void* options, halops_target target) {
+            plan_parts<Plan>(parts, *static_cast<const Options*>(options), target);
           },
           attributes_of<Options>, sizeof(Options)};
 }
@@ -29,7 +44,7 @@ constexpr Planner planner() {
 // Zeros for an operator that was left out, which is then not linked.
 struct Planners {
   Planner resize, grid_sample, affine_grid, affine_sample, dilation2d, erosion2d, pad, depth_to_space,
-      space_to_depth;
+      space_to_depth, preprocess;
 };
 
 const Planners& built_planners();

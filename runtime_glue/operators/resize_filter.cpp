@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "plan/fixed_point.h"
+#include "operators/resize_methods.h"
 #include "plan/gpu_tiles.h"
 #include "shapes/numbers.h"
 
@@ -14,65 +14,10 @@ namespace {
 
 using tables::TapTable;
 
-// With more taps in the two passes, the rounding error of float32 sums could exceed the promised accuracy.
-constexpr int64_t kMostTapsForFloat32 = 256;
-constexpr int64_t kMostTapsForUint8 = 4096;
-
-// Beyond these gains, sums leave int32, or the range in which float32 ones round to uint8 cheaply.
-constexpr double kMostPillowGain = 2;
-constexpr double kMostGain = 8;
-
-// In elements. A strip of many rows holds a whole window, however few rows the image has.
-constexpr int64_t kWidestStripWindow = 1 << 16;
-
 // A volume's z and y are filtered as one axis, which multiplies their taps.
 constexpr int64_t kMostProductTaps = 64;
 
 constexpr int64_t kRgbaBytes = 4;
-
-enum Arithmetic { kFloat, kDouble, kFixed, kPillow };
-constexpr std::array<const char*, 4> kArithmeticNames = {"float", "double", "fixed", "pillow"};
-constexpr std::array<int64_t, 4> kSumBytes = {4, 8, 2, 4};
-
-bool overshoots(const TapTable& table) { return table.gain > 1 + 1e-9; }
-
-void add_tables(Step& step, TapTable table, int64_t row_length, Arithmetic arithmetic, bool is_first) {
-  step.table(std::move(table.sources), row_length);
-  switch (arithmetic) {
-    case kFloat:
-      step.table(std::vector<float>(table.weights.begin(), table.weights.end()), row_length);
-      break;
-    case kDouble: step.table(std::move(table.weights), row_length); break;
-    case kFixed:
-      step.table(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits),
-                 row_length);
-      break;
-    case kPillow: step.table(pillow_weights(table), row_length); break;
-  }
-}
-
-void add_taps(Step& step, TapTable table, Arithmetic arithmetic, bool is_first, halops_dtype input) {
-  if (is_floating(input)) table.share_with_spare_taps();
-  if (arithmetic == kFixed && is_first) split_large_weights(table);
-  const tables::Envelope envelope = table.envelope();
-  const int64_t taps = table.taps;
-  add_tables(step, std::move(table), taps, arithmetic, is_first);
-  step.scalar(envelope.slope).scalar(envelope.low).scalar(envelope.high);
-}
-
-// With a row for each tap, and not for each output.
-void add_transposed_taps(Step& step, TapTable table, Arithmetic arithmetic, halops_dtype input) {
-  if (is_floating(input)) table.share_with_spare_taps();
-  const int64_t outputs = table.outputs();
-  TapTable transposed = table;
-  for (int64_t i = 0; i < outputs; ++i) {
-    for (int64_t k = 0; k < table.taps; ++k) {
-      transposed.sources[k * outputs + i] = table.sources[i * table.taps + k];
-      transposed.weights[k * outputs + i] = table.weights[i * table.taps + k];
-    }
-  }
-  add_tables(step, std::move(transposed), outputs, arithmetic, true);
-}
 
 std::string with_types(const std::string& name, const Filtering& job) {
   return name + type_suffix(element_type(job.input_dtype)) + "_" +
@@ -89,29 +34,23 @@ class Planes {
         output_rows_(job.output.y()) {}
 
   std::optional<Step> tuned_step(halops_target target) {
-    if (!fold_rows() || std::max(columns().gain, rows().gain) > (job_.rounds ? kMostPillowGain : kMostGain))
-      return {};
+    if (!fold_rows() || !methods().has_small_gains()) return {};
     if (is_gpu(target)) return on_gpu(target);
     if (!has_dense_pixels() || (job_.alpha && !is_rgba())) return {};
-    if (job_.rounds) return by_rows(kPillow, !job_.y_first, target);
-    // Dividing by a small alpha would magnify the error of fixed point.
-    if (job_.alpha) return has_many_taps() ? std::nullopt : by_rows(kFloat, true, target);
-    if (has_many_taps()) {
-      if (auto step = by_channels(kDouble, target)) return step;
-      return by_rows(kDouble, false, target);
+    if (methods().may_take_any_order()) {
+      if (auto step = by_channels(methods().has_many_taps() ? kDouble : kFloat, target)) return step;
     }
-    // Clipping changes nothing where the first pass cannot overshoot.
-    if (job_.clips && overshoots(columns())) return by_rows(true, target);
-    if (auto step = by_channels(kFloat, target)) return step;
-    // Transposing costs the most, so it is done where there are fewer rows.
-    const bool grows = output_rows_.extent > input_rows_.extent;
-    if (auto step = by_rows(grows, target)) return step;
-    return by_rows(!grows, target);
+    if (!has_flat_rows()) return {};
+    for (const RowMethod method : methods().for_rows(output_rows_.extent > input_rows_.extent)) {
+      if (auto step = by_rows(method, target)) return step;
+    }
+    return {};
   }
 
  private:
   const TapTable& columns() const { return job_.taps[2]; }
   const TapTable& rows() const { return folded_rows_ ? *folded_rows_ : job_.taps[1]; }
+  Methods methods() const { return {job_, rows(), job_.output_dtype}; }
   int64_t channels() const { return carried_.inner.extent; }
 
   bool has_dense_pixels() const {
@@ -122,11 +61,6 @@ class Planes {
   bool has_flat_rows() const {
     return has_dense_pixels() && job_.input.x().is_dense(channels() * element_bytes(job_.input_dtype)) &&
            job_.output.x().is_dense(channels() * element_bytes(job_.output_dtype));
-  }
-
-  bool has_many_taps() const {
-    return columns().taps + rows().taps >
-           (job_.output_dtype == HALOPS_UINT8 ? kMostTapsForUint8 : kMostTapsForFloat32);
   }
 
   // Its kernels write whole pixels.
@@ -165,33 +99,18 @@ class Planes {
 
   std::optional<Step> finish(Step& step, halide_type_t type, const std::vector<Dim>& output) const {
     step.view(kOutput, type, output);
-    const int64_t shrink = job_.input.x().extent / job_.output.x().extent + 1;
-    step.cost(2 * (columns().taps + rows().taps * shrink));
+    step.cost(methods().cost(job_.input.x().extent, job_.output.x().extent));
     return if_it_fits(std::move(step));
   }
 
-  std::optional<Step> by_rows(bool x_first, halops_target target) const {
-    if (job_.output_dtype == HALOPS_UINT8 &&
-        (x_first ? fits_int16(columns(), rows()) : fits_int16(rows(), columns()))) {
-      if (auto step = by_rows(kFixed, x_first, target)) return step;
-    }
-    return by_rows(kFloat, x_first, target);
-  }
-
-  std::optional<Step> by_rows(Arithmetic arithmetic, bool x_first, halops_target target) const {
-    const int64_t input_bytes = element_bytes(job_.input_dtype);
-    const int64_t output_bytes = element_bytes(job_.output_dtype);
-    if (columns().taps * channels() > kWidestStripWindow || !has_flat_rows()) return {};
-    const Dim input_row = {job_.input.x().extent * channels(), input_bytes};
-    const Dim output_row = {job_.output.x().extent * channels(), output_bytes};
-    // The widest vectors that schedules/cpu/resize_tuned.h allows for these rows.
-    const int64_t sum_bytes = kSumBytes[arithmetic];
+  std::optional<Step> by_rows(RowMethod method, halops_target target) const {
+    const auto [arithmetic, x_first] = method;
+    const Dim input_row = {job_.input.x().extent * channels(), element_bytes(job_.input_dtype)};
+    const Dim output_row = {job_.output.x().extent * channels(), element_bytes(job_.output_dtype)};
     const int64_t widest =
-        x_first ? std::min({job_.alpha ? input_row.extent : kMaxExtent, output_row.extent * sum_bytes / 2,
-                            output_row.extent * output_bytes})
-                : input_row.extent * sum_bytes / 4;
-    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] +
-                             (job_.alpha ? "_rgba" : "") + (x_first ? "_x_first_" : "_y_first_");
+        methods().widest_vectors(method, channels(), job_.input.x().extent, job_.output.x().extent);
+    const std::string name =
+        "resize_" + name_of(arithmetic) + (job_.alpha ? "_rgba" : "") + method.order() + "_";
     const Kernel* kernel =
         tuned_kernel(job_.alpha ? name + "u8_u32" : with_types(name, job_), target, widest);
     if (kernel == nullptr) return {};
@@ -208,7 +127,7 @@ class Planes {
   std::optional<Step> by_channels(Arithmetic arithmetic, halops_target target) const {
     // Fewer channels fill wide vectors better as flat rows, all the more in fixed point.
     const int64_t least_channels = arithmetic == kFloat && job_.output_dtype == HALOPS_UINT8 ? 32 : 8;
-    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic] + "_channels_";
+    const std::string name = "resize_" + name_of(arithmetic) + "_channels_";
     const Kernel* kernel = tuned_kernel(with_types(name, job_), target, 4 * channels());
     if (kernel == nullptr || channels() < least_channels) return {};
     Step step(*kernel, carried_.outer);
@@ -221,9 +140,9 @@ class Planes {
   }
 
   std::optional<Step> on_gpu(halops_target target) const {
-    if (job_.alpha || (!job_.rounds && has_many_taps())) return {};
+    if (job_.alpha || methods().has_many_taps()) return {};
     const Arithmetic arithmetic = job_.rounds ? kPillow : kFloat;
-    const std::string name = std::string("resize_") + kArithmeticNames[arithmetic];
+    const std::string name = "resize_" + name_of(arithmetic);
     // Up to cubic's window, finding a pixel in the cache again costs less than a barrier.
     constexpr int64_t kMostUnsharedTaps = 16;
     if (columns().taps * rows().taps > kMostUnsharedTaps && !job_.y_first && has_flat_rows()) {

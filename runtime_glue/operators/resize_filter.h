@@ -3,19 +3,13 @@
 #define HALOPS_OPERATORS_RESIZE_FILTER_H
 
 #include "execution/step.h"
-#include "plan/tap_table.h"
+#include "operators/resize_passes.h"
 
 namespace halops::glue {
 
-struct Filtering {
+struct Filtering : Passes {
   Image input, output;
   halops_dtype input_dtype, output_dtype;
-  Spatial<tables::TapTable> taps;
-  bool alpha = false;
-  // With either of these the order of the passes shows: x goes first, unless `y_first` is set.
-  bool clips = false;
-  bool rounds = false;
-  bool y_first = false;
 };
 
 Step filter_step(Filtering filtering, halops_target target);

@@ -40,64 +40,15 @@ Attribute grid_layout() {
           {{"last", HALOPS_GRID_LAST}, {"first", HALOPS_GRID_FIRST}}};
 }
 
-template <typename Options>
-Attributes sampling_attributes(const Attribute& own) {
-  return {
-      layout<Options>(),
-      own,
-      {HALOPS_FIELD(mode, kChoice),
-       "the interpolation [linear]",
-       {{"linear", HALOPS_SAMPLE_LINEAR},
-        {"nearest", HALOPS_SAMPLE_NEAREST},
-        {"cubic", HALOPS_SAMPLE_CUBIC},
-        {"bilinear", HALOPS_SAMPLE_LINEAR},
-        {"trilinear", HALOPS_SAMPLE_LINEAR},
-        {"bicubic", HALOPS_SAMPLE_CUBIC}}},
-      {HALOPS_FIELD(padding_mode, kChoice),
-       "what lies outside the image [zeros]",
-       {{"zeros", HALOPS_PADDING_ZEROS},
-        {"border", HALOPS_PADDING_BORDER},
-        {"reflection", HALOPS_PADDING_REFLECTION}}},
-      align_corners<Options>(),
-      {HALOPS_FIELD(fill, kNumber), "the value outside the image under zeros, and at a NaN position [0]"},
-      {HALOPS_FIELD(grid_units, kChoice),
-       "positions run from -1 to 1, are pixel indices, or are offsets in pixels [normalized]",
-       {{"normalized", HALOPS_GRID_NORMALIZED}, {"pixels", HALOPS_GRID_PIXELS}, {"flow", HALOPS_GRID_FLOW}}},
-      {HALOPS_FIELD(grid_order, kChoice),
-       "the order of a position's coordinates [xyz]",
-       {{"xyz", HALOPS_GRID_XYZ}, {"zyx", HALOPS_GRID_ZYX}}},
-      out_dtype<Options>(),
-  };
-}
-
-template <typename Options>
-Attributes window_attributes(const Attributes& own) {
-  Attributes attributes = {
-      layout<Options>(),
-      {HALOPS_FIELD(strides, kInts), "the step from one window to the next [1]"},
-      {HALOPS_FIELD(dilations, kInts), "the step from one tap to the next [1]"},
-      {HALOPS_FIELD(padding, kChoice),
-       "SAME puts an odd pad after and SAME_LOWER before; a list of pads implies EXPLICIT [VALID]",
-       {{"VALID", HALOPS_VALID},
-        {"SAME", HALOPS_SAME},
-        {"SAME_LOWER", HALOPS_SAME_LOWER},
-        {"EXPLICIT", HALOPS_EXPLICIT}}},
-      {HALOPS_FIELD(pads, kInts), "every spatial axis's before, then every after: top,left,bottom,right"},
-      {HALOPS_FIELD(explicit_paddings, kInts), "a before,after pair for each axis in layout order"},
-  };
-  attributes.insert(attributes.end(), own.begin(), own.end());
+Attributes joined(std::initializer_list<Attributes> groups) {
+  Attributes attributes;
+  for (const Attributes& group : groups) attributes.insert(attributes.end(), group.begin(), group.end());
   return attributes;
 }
 
-}  // namespace
-
-template <>
-const Attributes& attributes_of<halops_resize_options>() {
-  using Options = halops_resize_options;
-  static const Attributes attributes = {
-      layout<Options>(),
-      sizes<Options>(),
-      {HALOPS_FIELD(scales, kReals), "a factor for each spatial axis, in place of sizes"},
+template <typename Options>
+Attributes filter_attributes() {
+  return {
       {HALOPS_FIELD(mode, kChoice),
        "the filter [linear]",
        {{"linear", HALOPS_RESIZE_LINEAR},
@@ -142,15 +93,82 @@ const Attributes& attributes_of<halops_resize_options>() {
       {HALOPS_FIELD(cubic_coeff_a, kNumber), "the cubic's coefficient [-0.75 or -0.5, by like]"},
       {HALOPS_FIELD(exclude_outside, kSwitch),
        "drop taps outside the image rather than repeat its edge [by like]"},
-      {HALOPS_FIELD(roi, kReals),
-       "for tf_crop_and_resize: every lower bound, then every upper one, from 0 to 1"},
-      {HALOPS_FIELD(extrapolation_value, kNumber), "the value where the roi leaves the image [0]"},
-      {HALOPS_FIELD(keep_aspect_ratio, kChoice),
-       "scale every axis alike, to fit within sizes or to cover them [stretch]",
-       {{"stretch", HALOPS_STRETCH}, {"not_larger", HALOPS_NOT_LARGER}, {"not_smaller", HALOPS_NOT_SMALLER}}},
-      {HALOPS_FIELD(alpha, kFlag), "the last channel is straight alpha: premultiply for the filter [false]"},
+  };
+}
+
+template <typename Options>
+Attributes sampling_attributes(const Attribute& own) {
+  return {
+      layout<Options>(),
+      own,
+      {HALOPS_FIELD(mode, kChoice),
+       "the interpolation [linear]",
+       {{"linear", HALOPS_SAMPLE_LINEAR},
+        {"nearest", HALOPS_SAMPLE_NEAREST},
+        {"cubic", HALOPS_SAMPLE_CUBIC},
+        {"bilinear", HALOPS_SAMPLE_LINEAR},
+        {"trilinear", HALOPS_SAMPLE_LINEAR},
+        {"bicubic", HALOPS_SAMPLE_CUBIC}}},
+      {HALOPS_FIELD(padding_mode, kChoice),
+       "what lies outside the image [zeros]",
+       {{"zeros", HALOPS_PADDING_ZEROS},
+        {"border", HALOPS_PADDING_BORDER},
+        {"reflection", HALOPS_PADDING_REFLECTION}}},
+      align_corners<Options>(),
+      {HALOPS_FIELD(fill, kNumber), "the value outside the image under zeros, and at a NaN position [0]"},
+      {HALOPS_FIELD(grid_units, kChoice),
+       "positions run from -1 to 1, are pixel indices, or are offsets in pixels [normalized]",
+       {{"normalized", HALOPS_GRID_NORMALIZED}, {"pixels", HALOPS_GRID_PIXELS}, {"flow", HALOPS_GRID_FLOW}}},
+      {HALOPS_FIELD(grid_order, kChoice),
+       "the order of a position's coordinates [xyz]",
+       {{"xyz", HALOPS_GRID_XYZ}, {"zyx", HALOPS_GRID_ZYX}}},
       out_dtype<Options>(),
   };
+}
+
+template <typename Options>
+Attributes window_attributes(const Attributes& own) {
+  const Attributes attributes = {
+      layout<Options>(),
+      {HALOPS_FIELD(strides, kInts), "the step from one window to the next [1]"},
+      {HALOPS_FIELD(dilations, kInts), "the step from one tap to the next [1]"},
+      {HALOPS_FIELD(padding, kChoice),
+       "SAME puts an odd pad after and SAME_LOWER before; a list of pads implies EXPLICIT [VALID]",
+       {{"VALID", HALOPS_VALID},
+        {"SAME", HALOPS_SAME},
+        {"SAME_LOWER", HALOPS_SAME_LOWER},
+        {"EXPLICIT", HALOPS_EXPLICIT}}},
+      {HALOPS_FIELD(pads, kInts), "every spatial axis's before, then every after: top,left,bottom,right"},
+      {HALOPS_FIELD(explicit_paddings, kInts), "a before,after pair for each axis in layout order"},
+  };
+  return joined({attributes, own});
+}
+
+}  // namespace
+
+template <>
+const Attributes& attributes_of<halops_resize_options>() {
+  using Options = halops_resize_options;
+  static const Attributes attributes = joined(
+      {{
+           layout<Options>(),
+           sizes<Options>(),
+           {HALOPS_FIELD(scales, kReals), "a factor for each spatial axis, in place of sizes"},
+       },
+       filter_attributes<Options>(),
+       {
+           {HALOPS_FIELD(roi, kReals),
+            "for tf_crop_and_resize: every lower bound, then every upper one, from 0 to 1"},
+           {HALOPS_FIELD(extrapolation_value, kNumber), "the value where the roi leaves the image [0]"},
+           {HALOPS_FIELD(keep_aspect_ratio, kChoice),
+            "scale every axis alike, to fit within sizes or to cover them [stretch]",
+            {{"stretch", HALOPS_STRETCH},
+             {"not_larger", HALOPS_NOT_LARGER},
+             {"not_smaller", HALOPS_NOT_SMALLER}}},
+           {HALOPS_FIELD(alpha, kFlag),
+            "the last channel is straight alpha: premultiply for the filter [false]"},
+           out_dtype<Options>(),
+       }});
   return attributes;
 }
 
@@ -227,6 +245,70 @@ const Attributes& attributes_of<halops_block_options>() {
        "the order of the channels: DCR as in TensorFlow, CRD as in PyTorch [DCR]",
        {{"DCR", HALOPS_DCR}, {"CRD", HALOPS_CRD}}},
   };
+  return attributes;
+}
+
+template <>
+const Attributes& attributes_of<halops_preprocess_options>() {
+  using Options = halops_preprocess_options;
+  const auto frame = [] {
+    return Attributes{
+        {HALOPS_FIELD(format, kChoice),
+         "what the frames hold; nv12_planes is a Y and a UV tensor for each [gray, rgb or rgba, by channels]",
+         {{"gray", HALOPS_GRAY},
+          {"rgb", HALOPS_RGB},
+          {"bgr", HALOPS_BGR},
+          {"rgba", HALOPS_RGBA},
+          {"bgra", HALOPS_BGRA},
+          {"nv12", HALOPS_NV12},
+          {"nv12_planes", HALOPS_NV12_PLANES}}},
+        {HALOPS_FIELD(color_matrix, kChoice),
+         "of NV12 [bt601]",
+         {{"bt601", HALOPS_BT601}, {"bt709", HALOPS_BT709}}},
+        {HALOPS_FIELD(full_range, kFlag), "NV12's Y runs from 0 to 255, and not from 16 to 235 [false]"},
+        {HALOPS_FIELD(boxes, kBoxes),
+         "crops, as left,top,right,bottom: one for all images, one for each, or many from one [whole "
+         "frames]"},
+    };
+  };
+  const auto geometry = [] {
+    return Attributes{
+        sizes<Options>(),
+        {HALOPS_FIELD(fit, kChoice),
+         "how a frame is made to fit sizes [stretch]",
+         {{"stretch", HALOPS_FIT_STRETCH},
+          {"center_crop", HALOPS_FIT_CENTER_CROP},
+          {"letterbox", HALOPS_FIT_LETTERBOX}}},
+        {HALOPS_FIELD(shorter_side, kInteger),
+         "what center_crop resizes the shorter side to [the least that covers sizes]"},
+        {HALOPS_FIELD(anchor, kChoice),
+         "where a letterbox has its image [center]",
+         {{"center", HALOPS_ANCHOR_CENTER}, {"top_left", HALOPS_ANCHOR_TOP_LEFT}}},
+        {HALOPS_FIELD(enlarge, kSwitch), "a letterbox may enlarge its image [true]"},
+        {HALOPS_FIELD(pad_multiple, kInteger),
+         "a letterbox drops whole multiples of this from its padding [none]"},
+        {HALOPS_FIELD(pad_value, kReals),
+         "the padding's level from 0 to 255, or each channel's [114; 0 for center_crop]"},
+    };
+  };
+  const auto tensor = [] {
+    return Attributes{
+        {HALOPS_FIELD(scale, kNumber), "the output is (pixel * scale - mean) / std [1/255]"},
+        {HALOPS_FIELD(mean, kReals), "one, or one for each channel of the output [0]"},
+        {HALOPS_FIELD(std, kReals), "one, or one for each channel of the output [1]"},
+        {HALOPS_FIELD(out_format, kChoice),
+         "the output's channels; gray is for gray frames [rgb]",
+         {{"rgb", HALOPS_RGB}, {"bgr", HALOPS_BGR}, {"gray", HALOPS_GRAY}}},
+        {HALOPS_FIELD(out_layout, kChoice),
+         "the output's axes [NCHW]",
+         {{"NCHW", HALOPS_NCHW}, {"NHWC", HALOPS_NHWC}}},
+        out_dtype<Options>("float32, float16, int8 or uint8 [float32]"),
+        {HALOPS_FIELD(quant_scale, kNumber),
+         "an integer output is round(value / quant_scale) + zero_point [for plain uint8, the pixels]"},
+        {HALOPS_FIELD(zero_point, kInteger), "of an integer output [0]"},
+    };
+  };
+  static const Attributes attributes = joined({frame(), geometry(), filter_attributes<Options>(), tensor()});
   return attributes;
 }
 

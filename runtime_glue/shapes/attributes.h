@@ -19,6 +19,7 @@ enum class AttributeKind {
   kNumber,   // halops_number
   kInts,     // halops_ints
   kReals,    // halops_reals
+  kBoxes,    // halops_boxes
 };
 
 struct Choice {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "halops/shapes.h"
+#include "shapes/preprocess_query.h"
 #include "shapes/queries.h"
 #include "shapes/refusal.h"
 #include "shapes/validation.h"
@@ -77,6 +78,22 @@ halops_status halops_depth_to_space_shape(halops_context* context, const halops_
 halops_status halops_space_to_depth_shape(halops_context* context, const halops_shape* x,
                                           const halops_block_options* options, halops_shape* y) {
   return answer(context, "space_to_depth", query_space_to_depth, x, "x", options, y);
+}
+
+halops_status halops_preprocess_shape(halops_context* context, const halops_shape* frames,
+                                      int32_t frame_count, const halops_preprocess_options* options,
+                                      halops_shape* y) {
+  return at_c_edge(context, "preprocess", [&] {
+    required(y, "the output shape") = query_preprocess(frames, frame_count, checked(options)).output;
+  });
+}
+
+halops_status halops_preprocess_mappings(halops_context* context, const halops_shape* frames,
+                                         int32_t frame_count, const halops_preprocess_options* options,
+                                         halops_mapping* mappings, int32_t mapping_count) {
+  return at_c_edge(context, "preprocess", [&] {
+    write_mappings(query_preprocess(frames, frame_count, checked(options)), mappings, mapping_count);
+  });
 }
 
 halops_status halops_window(halops_context* context, const halops_shape* x,

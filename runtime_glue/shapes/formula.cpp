@@ -25,7 +25,8 @@ void refuse_fault(const ShapeResult& result, const Wording& wording) {
              given >= kSaturatedExtent ? "2^62 or more" : std::to_string(given), " on axis ", axis,
              ", expected at most ", expected);
     case ShapeFault::kNothingToRead:
-      refuse("x is empty on axis ", axis, ", expected at least one pixel to make the output from");
+      refuse(wording.input, " is empty on axis ", axis,
+             ", expected at least one pixel to make the output from");
     case ShapeFault::kBatchMismatch:
       refuse("the grid or theta has a batch of ", given, ", expected 1 or x's batch of ", expected);
     case ShapeFault::kFilterChannels: refuse("filter has ", given, " channels, expected x's ", expected);

@@ -49,6 +49,7 @@ struct Wording {
   const char* sized_by;                      // The argument that sets the output's extents.
   const char* axis_names = kImageAxisNames;  // One letter for each of the formula's axes.
   const char* window = "";                   // The argument that sets a window's taps.
+  const char* input = "x";
 };
 
 void refuse_fault(const ShapeResult& result, const Wording& wording);

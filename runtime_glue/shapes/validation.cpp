@@ -35,6 +35,12 @@ void check_reals(const char* name, const halops_reals& list) {
   }
 }
 
+void check_boxes(const char* name, const halops_boxes& list) {
+  if (list.count < 0) refuse(name, " has ", list.count, " entries, expected 0 or more");
+  if (list.count > 0 && list.values == nullptr)
+    refuse(name, " has null values, expected ", list.count, " boxes");
+}
+
 }  // namespace
 
 void copy_sized_struct(const void* given, void* copy, size_t size, const char* name) {
@@ -58,6 +64,7 @@ void check_attributes(void* options, const Attributes& attributes) {
       case AttributeKind::kChoice: check_choice(attribute, attribute.in<int32_t>(options)); break;
       case AttributeKind::kInts: check_count(name, attribute.in<halops_ints>(options).count); break;
       case AttributeKind::kReals: check_reals(name, attribute.in<halops_reals>(options)); break;
+      case AttributeKind::kBoxes: check_boxes(name, attribute.in<halops_boxes>(options)); break;
       case AttributeKind::kSwitch:
         check_range(name, attribute.in<halops_switch>(options), 0, HALOPS_ON);
         break;

@@ -24,14 +24,13 @@ void cpu::sum_in_registers(Pass& pass, const LoopLevel& loop, const Var& axis, c
   for (const int taps : kUnrolledTaps) update.specialize(pass.tap_count == taps).unroll(pass.tap);
 }
 
-void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
-  Func output = stages.output;
+void cpu::resize(const GeneralResize& stages, Func output, const Spacing& rows) {
   // Nested and not fused, since a fused index could pass 2^31.
   output.tile(x, y, xo, yo, xi, yi, 256, rows.outputs_for(64, 64), TailStrategy::GuardWithIf)
       .parallel(yo)
-      .parallel(z)
       .parallel(n)
       .never_partition_all();
+  if (output.dimensions() == stages.output.dimensions()) output.parallel(z);
 
   auto [along_x, along_y, along_z] = stages.filtered;
 

@@ -29,7 +29,8 @@ void tables(const std::vector<Halide::Func>& funcs);
 void sum_in_registers(algorithms::Pass& pass, const Halide::LoopLevel& loop, const Halide::Var& axis,
                       const Halide::Expr& width);
 
-void resize(const algorithms::GeneralResize& stages, const Spacing& rows);
+// `output` is that of the stages, or a Func of its elements, which may lack z.
+void resize(const algorithms::GeneralResize& stages, Halide::Func output, const Spacing& rows);
 
 }  // namespace cpu
 }  // namespace halops::schedules

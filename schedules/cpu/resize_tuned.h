@@ -40,6 +40,21 @@ void resize_y_first(Halide::Func image, algorithms::Pass down, FilteredRows acro
 void resize_x_first(FilteredRows across, algorithms::Pass down, Ending ending, const Spacing& rows,
                     const Halide::Expr& is_narrow, const Tuning& tuning);
 
+// The most that one task should make of a result of this size, in elements and rows.
+struct Tile {
+  Halide::Expr width, height;
+};
+Tile y_first_tile(const FilteredRows& across, const Halide::Expr& width);
+Tile x_first_tile(const FilteredRows& across, const Spacing& rows, const Halide::Expr& width,
+                  const Halide::Expr& height);
+
+// The same two for uint8 within a larger pipeline, whose tasks each read such a tile, and rows of any width.
+void resize_y_first_within(algorithms::Pass down, FilteredRows across, Halide::Func resized,
+                           const Halide::LoopLevel& each_task);
+void resize_x_first_within(FilteredRows across, algorithms::Pass down, Halide::Func resized,
+                           const Halide::LoopLevel& each_task, const Halide::LoopLevel& each_row,
+                           const Tuning& tuning);
+
 // Over (c, x, y, n), with at least a vector of float32 in c. Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,
                      Halide::Func output, const Spacing& columns, const Tuning& tuning);

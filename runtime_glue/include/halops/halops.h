@@ -44,6 +44,9 @@ halops_status halops_depth_to_space(halops_context* context, const halops_tensor
                                     const halops_block_options* options, const halops_tensor* y);
 halops_status halops_space_to_depth(halops_context* context, const halops_tensor* x,
                                     const halops_block_options* options, const halops_tensor* y);
+/* `frames` is an array of `frame_count` uint8 tensors, which may differ in size. */
+halops_status halops_preprocess(halops_context* context, const halops_tensor* frames, int32_t frame_count,
+                                const halops_preprocess_options* options, const halops_tensor* y);
 
 /* ---- Plans ----
  *
@@ -80,6 +83,9 @@ halops_status halops_depth_to_space_plan(halops_context* context, const halops_t
 halops_status halops_space_to_depth_plan(halops_context* context, const halops_tensor* x,
                                          const halops_block_options* options, const halops_tensor* y,
                                          halops_plan** plan);
+halops_status halops_preprocess_plan(halops_context* context, const halops_tensor* frames,
+                                     int32_t frame_count, const halops_preprocess_options* options,
+                                     const halops_tensor* y, halops_plan** plan);
 
 /* `inputs` are the operator's input tensors, in order. Many threads may run one plan at once. The plan keeps
  * its scratch memory, so a run allocates only if it has more threads, or more runs beside it, than any

@@ -7,6 +7,7 @@
 #ifndef HALOPS_HALOPS_HPP
 #define HALOPS_HALOPS_HPP
 
+#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <vector>
@@ -25,6 +26,12 @@ Options defaults() {
 
 inline halops_ints ints(const std::vector<int64_t>& values) { return detail::list<halops_ints>(values); }
 inline halops_reals reals(const std::vector<double>& values) { return detail::list<halops_reals>(values); }
+
+// Points at the list, which has to outlive the call. An empty one gives an empty batch.
+inline halops_boxes boxes(const std::vector<halops_box>& list) {
+  return {static_cast<int32_t>(list.size()), list.data(), true};
+}
+halops_boxes boxes(const std::vector<halops_box>&& list) = delete;
 
 template <typename T>
 halops_number number(T value) {
@@ -133,6 +140,21 @@ inline Shape depth_to_space_shape(const Shape& x, const halops_block_options& op
 inline Shape space_to_depth_shape(const Shape& x, const halops_block_options& options) {
   return detail::query(halops_space_to_depth_shape, x, options);
 }
+inline Shape preprocess_shape(const std::vector<Shape>& frames, const halops_preprocess_options& options) {
+  static_assert(sizeof(Shape) == sizeof(halops_shape));
+  Shape result;
+  Context().call(halops_preprocess_shape, frames.data(), static_cast<int32_t>(frames.size()), &options,
+                 &result);
+  return result;
+}
+
+inline std::vector<halops_mapping> preprocess_mappings(const std::vector<Shape>& frames,
+                                                       const halops_preprocess_options& options) {
+  std::vector<halops_mapping> mappings(std::max<int64_t>(preprocess_shape(frames, options)[0], 0));
+  Context().call(halops_preprocess_mappings, frames.data(), static_cast<int32_t>(frames.size()), &options,
+                 mappings.data(), static_cast<int32_t>(mappings.size()));
+  return mappings;
+}
 
 struct Window {
   std::vector<int64_t> pads;
@@ -194,6 +216,14 @@ inline Tensor depth_to_space(const View& x, const halops_block_options& options,
 inline Tensor space_to_depth(const View& x, const halops_block_options& options, Context context = {}) {
   return detail::compute(context, x.dtype, space_to_depth_shape(x.shape, options), halops_space_to_depth, &x,
                          &options);
+}
+inline Tensor preprocess(const std::vector<View>& frames, const halops_preprocess_options& options,
+                         Context context = {}) {
+  std::vector<Shape> shapes(frames.size());
+  std::transform(frames.begin(), frames.end(), shapes.begin(), [](const View& frame) { return frame.shape; });
+  const halops_dtype dtype = options.out_dtype == HALOPS_DTYPE_UNSET ? HALOPS_FLOAT32 : options.out_dtype;
+  return detail::compute(context, dtype, preprocess_shape(shapes, options), halops_preprocess, frames.data(),
+                         static_cast<int32_t>(frames.size()), &options);
 }
 
 }  // namespace halops

@@ -223,4 +223,75 @@ typedef struct halops_block_options {
   halops_block_mode mode;
 } halops_block_options;
 
+/* ---- preprocess: see docs/preprocess.md ---- */
+
+typedef int32_t halops_format;
+enum {
+  HALOPS_FORMAT_UNSET, /* Of a frame: gray, RGB or RGBA, by its channels. Of the output: RGB. */
+  HALOPS_GRAY,
+  HALOPS_RGB,
+  HALOPS_BGR,
+  HALOPS_RGBA,
+  HALOPS_BGRA,
+  HALOPS_NV12,       /* One tensor, [H * 3 / 2, W]. */
+  HALOPS_NV12_PLANES /* Two tensors in a row: Y, [H, W], and UV, [H / 2, W / 2, 2] rounded up. */
+};
+
+typedef int32_t halops_color_matrix;
+enum { HALOPS_BT601, HALOPS_BT709 };
+
+typedef int32_t halops_fit;
+enum { HALOPS_FIT_STRETCH, HALOPS_FIT_CENTER_CROP, HALOPS_FIT_LETTERBOX };
+
+typedef int32_t halops_anchor;
+enum { HALOPS_ANCHOR_CENTER, HALOPS_ANCHOR_TOP_LEFT };
+
+typedef int32_t halops_out_layout;
+enum { HALOPS_NCHW, HALOPS_NHWC };
+
+/* The columns from `left` up to but not including `right`, and the rows likewise. */
+typedef struct halops_box {
+  int32_t left, top, right, bottom;
+} halops_box;
+
+/* In the host's memory, wherever the tensors are. A plan keeps no pointer to them. */
+typedef struct halops_boxes {
+  int32_t count;
+  const halops_box* values;
+  bool given; /* Makes a count of 0 mean no output, and not whole frames. Set it if a list can be empty. */
+} halops_boxes;
+
+typedef struct halops_preprocess_options {
+  size_t struct_size;
+  halops_format format;
+  halops_color_matrix color_matrix;
+  bool full_range;
+  halops_boxes boxes;
+
+  halops_ints sizes; /* Height, width. */
+  halops_fit fit;
+  int64_t shorter_side;
+  halops_anchor anchor;
+  halops_switch enlarge;
+  int64_t pad_multiple;
+  halops_reals pad_value; /* Like mean and std, it has one entry, or one for each channel of the output. */
+
+  halops_resize_mode mode;
+  halops_like like;
+  halops_coordinates coordinates;
+  halops_nearest_rounding nearest_rounding;
+  halops_switch antialias;
+  halops_switch exclude_outside;
+  halops_number cubic_coeff_a;
+
+  halops_number scale;
+  halops_reals mean;
+  halops_reals std;
+  halops_format out_format;
+  halops_out_layout out_layout;
+  halops_dtype out_dtype; /* Unset is float32. */
+  halops_number quant_scale;
+  int64_t zero_point;
+} halops_preprocess_options;
+
 #endif

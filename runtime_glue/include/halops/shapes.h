@@ -36,6 +36,20 @@ halops_status halops_depth_to_space_shape(halops_context* context, const halops_
                                           const halops_block_options* options, halops_shape* y);
 halops_status halops_space_to_depth_shape(halops_context* context, const halops_shape* x,
                                           const halops_block_options* options, halops_shape* y);
+halops_status halops_preprocess_shape(halops_context* context, const halops_shape* frames,
+                                      int32_t frame_count, const halops_preprocess_options* options,
+                                      halops_shape* y);
+
+/* Takes a point of preprocess's output back to its frame: x * scale_x + offset_x, and y likewise. Pixel i
+ * spans i to i + 1, as in a detector's boxes. */
+typedef struct halops_mapping {
+  double scale_x, scale_y, offset_x, offset_y;
+} halops_mapping;
+
+/* Writes one for each image of the output, which `mapping_count` must equal. No extent may be unknown. */
+halops_status halops_preprocess_mappings(halops_context* context, const halops_shape* frames,
+                                         int32_t frame_count, const halops_preprocess_options* options,
+                                         halops_mapping* mappings, int32_t mapping_count);
 
 /* The padding arithmetic of a convolution or a pooling. `pads` is the list for halops_pad, and `extents`
  * holds the spatial extents of the result. A pad that depends on an unknown extent is HALOPS_UNKNOWN. */

@@ -1,0 +1,38 @@
+#include "algorithms/preprocess.h"
+
+#include "algorithms/convert.h"
+
+namespace halops::algorithms {
+
+using namespace Halide;
+
+Func rgb_of_nv12(const Func& luma, const Func& chroma, const std::array<Expr, tables::kYuvEntries>& matrix) {
+  constexpr int kBits = tables::kYuvFractionBits;
+  const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
+  const Expr gray = max(cast<int32_t>(luma(0, x, y, n)) - black, 0) * white + (1 << (kBits - 1));
+  const Expr u = cast<int32_t>(chroma(0, x / 2, y / 2, n)) - 128;
+  const Expr v = cast<int32_t>(chroma(1, x / 2, y / 2, n)) - 128;
+  const Expr sum = gray + mux(c, {v * red_v, u * green_u + v * green_v, u * blue_u});
+  Func rgb("rgb_of_nv12");
+  rgb(c, x, y, n) = saturating_cast<uint8_t>(saturating_cast<int16_t>(sum >> kBits));
+  return rgb;
+}
+
+Func in_channel_order(const Func& image, const Expr& swaps) {
+  Func ordered("ordered");
+  ordered(c, x, y, n) = image(select(swaps, 2 - c, c), x, y, n);
+  return ordered;
+}
+
+Expr normalized(const Expr& level, const Expr& centre, const Expr& gain) {
+  return strict_float((cast<float>(level) - centre) * gain);
+}
+
+Expr quantized(const Expr& value, const Quantization& quantization) {
+  const auto& [scale, zero_point, is_signed] = quantization;
+  const Expr lowest = cast<float>(select(is_signed, INT8_MIN, 0) - zero_point);
+  const Expr steps = strict_float(clamp(value / scale, lowest, lowest + UINT8_MAX));
+  return cast<uint8_t>(small_to_int32(steps) + zero_point);
+}
+
+}  // namespace halops::algorithms

@@ -1,0 +1,85 @@
+// The arguments that preprocess's kernels share.
+#ifndef HALOPS_GENERATORS_PREPROCESS_INPUTS_H
+#define HALOPS_GENERATORS_PREPROCESS_INPUTS_H
+
+#include "algorithms/convert.h"
+#include "algorithms/preprocess.h"
+#include "kernel_generator.h"
+
+namespace halops::generators {
+
+using algorithms::c, algorithms::x, algorithms::y, algorithms::n;
+
+// A frame with any strides, over (c, x, y, n).
+struct FrameInputs {
+  Halide::Expr width() const { return pixels.dim(1).extent(); }
+  Halide::Expr height() const { return pixels.dim(2).extent(); }
+
+  // In three channels. Its last column repeats.
+  Halide::Func image() {
+    const auto clamped = [](Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>>& plane) {
+      has_any_strides(plane);
+      return lambda(c, x, y, n,
+                    plane(c, clamp(likely(x), 0, plane.dim(1).extent() - 1),
+                          clamp(y, 0, plane.dim(2).extent() - 1), n));
+    };
+    const Halide::Func stored = clamped(pixels);
+    const Halide::Func converted = algorithms::rgb_of_nv12(
+        stored, clamped(chroma), {matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]});
+    Halide::Func result("frame");
+    result(c, x, y, n) = select(is_nv12, converted(c, x, y, n), stored(c, x, y, n));
+    return result;
+  }
+
+  Halide::Expr is_dense_nv12() const {
+    return is_nv12 && pixels.dim(1).stride() == 1 && chroma.dim(0).stride() == 1 &&
+           chroma.dim(1).stride() == 2;
+  }
+
+  Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>> pixels{"pixels"};  // Or NV12's Y.
+  Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>> chroma{"chroma"};
+  Halide::GeneratorInput<bool> is_nv12{"is_nv12"};
+  Halide::GeneratorInput<int32_t[tables::kYuvEntries]> matrix{"matrix"};
+};
+
+// The frame again, as dense rows over (x, y, n), if it has such. If not, `channels` is 3.
+struct FlatFrameInputs : FrameInputs {
+  Halide::Expr element(const Halide::Expr& column, const Halide::Expr& row) {
+    has_dense_rows(rows);
+    return rows(index_into(column, rows.dim(0).extent()), row, n);
+  }
+
+  Halide::GeneratorInput<Halide::Buffer<uint8_t, 3>> rows{"flat_rows"};
+  Halide::GeneratorInput<bool> is_flat{"is_flat"};
+  Halide::GeneratorInput<int32_t> channels{"channels", 3, 1, 4};
+};
+
+// A glue::Normalization.
+struct TensorInputs {
+  Halide::Expr centre(const Halide::Expr& channel) const {
+    return mux(channel, {centres[0], centres[1], centres[2]});
+  }
+  Halide::Expr gain(const Halide::Expr& channel) const {
+    return mux(channel, {gains[0], gains[1], gains[2]});
+  }
+  algorithms::Quantization quantization() const { return {quant_scale, zero_point, is_signed}; }
+
+  // The model's input, from levels over (c, x, y, n). `stored` is float32, float16's bits, or a byte.
+  Halide::Func of(const Halide::Func& levels, Halide::Type stored) const {
+    const Halide::Expr value = algorithms::normalized(levels(c, x, y, n), centre(c), gain(c));
+    Halide::Func tensor("tensor");
+    tensor(c, x, y, n) = stored.bits() == 8 ? algorithms::quantized(value, quantization())
+                                            : algorithms::narrowed(Halide::Float(stored.bits()), value);
+    return tensor;
+  }
+
+  Halide::GeneratorInput<float[3]> centres{"centres"};
+  Halide::GeneratorInput<float[3]> gains{"gains"};
+  Halide::GeneratorInput<float> quant_scale{"quant_scale"};
+  Halide::GeneratorInput<int32_t> zero_point{"zero_point"};
+  Halide::GeneratorInput<bool> is_signed{"is_signed"};
+};
+
+}  // namespace halops::generators
+
+#endif
