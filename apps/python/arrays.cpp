@@ -135,6 +135,8 @@ void refuse_gradient(const char* name, nb::handle object) {
   }
 }
 
+nb::object converter(const char* name) { return nb::module_::import_("halops._convert").attr(name); }
+
 Borrowed borrow_input(const char* name, nb::handle array) {
   nb::ndarray<nb::ro> memory;
   if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) refuse_dtype(name, array);

@@ -20,6 +20,9 @@ bool is_array(nb::handle object);
 bool is_cuda_tensor(nb::handle object);
 void refuse_gradient(const char* name, nb::handle object);
 
+// A function of _convert.py, for an argument that the library cannot take as it is.
+nb::object converter(const char* name);
+
 Borrowed borrow_input(const char* name, nb::handle array);
 Borrowed borrow_output(const char* name, nb::handle array);
 

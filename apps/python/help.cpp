@@ -13,9 +13,10 @@ std::string annotation(const Attribute& attribute) {
     case AttributeKind::kInteger: return "int";
     case AttributeKind::kNumber: return "typing.SupportsFloat";
     case AttributeKind::kInts: return "collections.abc.Sequence[int]";
+    case AttributeKind::kBoxes: return "numpy.typing.ArrayLike";
     case AttributeKind::kReals: break;
   }
-  return "collections.abc.Sequence[float]";
+  return is_per_channel(attribute) ? "numpy.typing.ArrayLike" : "collections.abc.Sequence[float]";
 }
 
 }  // namespace

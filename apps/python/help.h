@@ -12,6 +12,12 @@ namespace halops::python {
 
 inline bool is_dtype(const Attribute& attribute) { return std::string_view(attribute.name) == "out_dtype"; }
 
+// Lists with an entry for each channel, for which one number may stand.
+inline bool is_per_channel(const Attribute& attribute) {
+  const std::string_view name = attribute.name;
+  return name == "mean" || name == "std" || name == "pad_value";
+}
+
 // "'last', 'first'".
 template <typename Row>
 std::string quoted_names(const std::vector<Row>& rows) {

@@ -78,13 +78,16 @@ nb::object as_list(const char* name, nb::handle value) {
   return value.attr("tolist")();
 }
 
+bool is_list(nb::handle value) {
+  return PySequence_Check(value.ptr()) != 0 && !nb::isinstance<nb::str>(value);
+}
+
 // Returns the number of entries.
 template <typename Entry, size_t Capacity>
 int32_t parse_list(const char* name, nb::handle value, Entry (*parse_entry)(const char*, nb::handle),
                    Entry (&entries)[Capacity]) {
   const nb::object list = as_list(name, value);
-  const bool is_list = PySequence_Check(list.ptr()) != 0 && !nb::isinstance<nb::str>(list);
-  if (!is_list) refuse(PyExc_TypeError, name, value, "a list of numbers");
+  if (!is_list(list)) refuse(PyExc_TypeError, name, value, "a list of numbers");
   size_t count = 0;
   for (const nb::handle entry : list) {
     if (count == Capacity) {
@@ -96,12 +99,32 @@ int32_t parse_list(const char* name, nb::handle value, Entry (*parse_entry)(cons
   return static_cast<int32_t>(count);
 }
 
+halops_reals parse_reals(const Attribute& attribute, nb::handle value) {
+  const char* name = attribute.name;
+  if (is_per_channel(attribute) && !is_list(as_list(name, value))) return {1, {parse_real(name, value)}};
+  halops_reals list{};
+  list.count = parse_list(name, value, parse_real, list.values);
+  return list;
+}
+
+// A copy, which no other thread can change while the call runs without the GIL.
+halops_boxes parse_boxes(const char* name, nb::handle value, BoxList& box_list) {
+  refuse_gradient(name, value);
+  const auto corners =
+      nb::cast<nb::ndarray<const int32_t, nb::shape<-1, 4>>>(converter("boxes")(name, value));
+  const size_t count = corners.shape(0);
+  box_list = std::make_unique<halops_box[]>(count);
+  for (size_t i = 0; i < count; ++i)
+    box_list[i] = {corners(i, 0), corners(i, 1), corners(i, 2), corners(i, 3)};
+  return {static_cast<int32_t>(count), box_list.get(), true};
+}
+
 // "float32" for that string, numpy.float32, numpy.dtype("float32") and torch.float32 alike.
 nb::object dtype_name(nb::handle dtype) {
   return nb::str(nb::getattr(dtype, "__name__", dtype)).attr("removeprefix")("torch.");
 }
 
-void set_field(const Attribute& attribute, nb::handle value, void* options) {
+void set_field(const Attribute& attribute, nb::handle value, void* options, BoxList& box_list) {
   const char* name = attribute.name;
   switch (attribute.kind) {
     case AttributeKind::kText: attribute.in<const char*>(options) = parse_text(name, value); break;
@@ -120,11 +143,10 @@ void set_field(const Attribute& attribute, nb::handle value, void* options) {
       list.count = parse_list(name, value, parse_integer, list.values);
       break;
     }
-    case AttributeKind::kReals: {
-      auto& list = attribute.in<halops_reals>(options);
-      list.count = parse_list(name, value, parse_real, list.values);
+    case AttributeKind::kReals: attribute.in<halops_reals>(options) = parse_reals(attribute, value); break;
+    case AttributeKind::kBoxes:
+      attribute.in<halops_boxes>(options) = parse_boxes(name, value, box_list);
       break;
-    }
   }
 }
 
@@ -138,14 +160,15 @@ const Row* find_named(const std::vector<Row>& rows, const char* name) {
 
 }  // namespace
 
-void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options) {
+void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options,
+                    BoxList& box_list) {
   for (const auto [keyword, value] : keywords) {
     const Attribute* attribute = find_named(attributes, parse_text("a keyword", keyword));
     if (attribute == nullptr) {
       throw_python(PyExc_TypeError, "unexpected keyword %R, expected one of %s", keyword.ptr(),
                    quoted_names(attributes).c_str());
     }
-    if (!value.is_none()) set_field(*attribute, value, options);
+    if (!value.is_none()) set_field(*attribute, value, options, box_list);
   }
 }
 
@@ -159,6 +182,15 @@ Shape parse_shape(const char* name, nb::handle value) {
   Shape shape;
   shape.rank = parse_list(name, value, parse_integer, shape.extents);
   return shape;
+}
+
+std::vector<Shape> parse_shapes(const char* name, nb::handle value) {
+  const nb::object list = as_list(name, value);
+  if (!is_list(list) || (nb::len(list) > 0 && !is_list(as_list(name, list[0]))))
+    return {parse_shape(name, value)};
+  std::vector<Shape> shapes;
+  for (const nb::handle shape : list) shapes.push_back(parse_shape(name, shape));
+  return shapes;
 }
 
 }  // namespace halops::python

@@ -4,6 +4,9 @@
 
 #include <nanobind/nanobind.h>
 
+#include <memory>
+#include <vector>
+
 #include "halops/halops.hpp"
 #include "shapes/attributes.h"
 
@@ -11,18 +14,30 @@ namespace halops::python {
 
 namespace nb = nanobind;
 
+// What a halops_boxes points at.
+using BoxList = std::unique_ptr<halops_box[]>;
+
 // Sets the field of each keyword that is not None. Text fields point into the keywords' strings.
-void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options);
+void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options,
+                    BoxList& box_list);
 
 template <typename Options>
-Options parse_options(const nb::kwargs& keywords) {
-  auto options = defaults<Options>();
-  apply_keywords(keywords, attributes_of<Options>(), &options);
-  return options;
+struct Parsed : Options {
+  BoxList box_list;
+};
+
+template <typename Options>
+Parsed<Options> parse_options(const nb::kwargs& keywords) {
+  Parsed<Options> parsed{defaults<Options>(), nullptr};
+  apply_keywords(keywords, attributes_of<Options>(), static_cast<Options*>(&parsed), parsed.box_list);
+  return parsed;
 }
 
 int32_t parse_choice(const char* name, nb::handle value, const Choices& choices);
 Shape parse_shape(const char* name, nb::handle value);
+
+// One shape, or a list of them.
+std::vector<Shape> parse_shapes(const char* name, nb::handle value);
 
 }  // namespace halops::python
 

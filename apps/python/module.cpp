@@ -1,16 +1,15 @@
 // The functions of the module: each operator, its shape query, and window.
 #include <nanobind/stl/vector.h>
 #include <nanobind/typing.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <string>
 #include <type_traits>
-#include <vector>
 
 #include "arrays.h"
-#include "help.h"
+#include "calls.h"
+#include "definitions.h"
 #include "keywords.h"
+#include "preprocess.h"
 #include "settings.h"
 
 namespace halops::python {
@@ -19,7 +18,7 @@ namespace {
 // An input that is converted if it comes in another type than the library wants.
 struct Operand {
   const char* name;
-  const char* converter;  // In _convert.py.
+  const char* converter_name;
   bool (*fits)(const View& given, halops_dtype image_dtype);
 
   Borrowed borrow(nb::handle given, nb::handle image, halops_dtype image_dtype) const {
@@ -27,8 +26,7 @@ struct Operand {
       Borrowed borrowed = borrow_input(name, given);
       if (fits(borrowed, image_dtype)) return borrowed;
     }
-    const nb::object convert = nb::module_::import_("halops._convert").attr(converter);
-    return borrow_input(name, convert(name, given, halops_dtype_name(image_dtype), image));
+    return borrow_input(name, converter(converter_name)(name, given, halops_dtype_name(image_dtype), image));
   }
 };
 
@@ -57,26 +55,6 @@ halops_dtype result_dtype(const View& first, const Options& options) {
   return first.dtype;
 }
 
-// At exit, Python before 3.14 ends a daemon thread here by unwinding its stack, which nanobind would answer
-// with an abort. The thread waits for the process to end instead.
-void take_gil_back(PyThreadState* state) {
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    for (;;) pause();
-  }
-}
-
-template <typename Function, typename... Arguments>
-void call_without_gil(void* stream, Function function, const Arguments&... arguments) {
-  Context context = current_context();
-  context.stream = stream;
-  PyThreadState* state = PyEval_SaveThread();
-  const halops_status status = function(&context, &arguments...);
-  take_gil_back(state);
-  if (status != HALOPS_OK) throw Error(status, context.message);
-}
-
 template <typename Options, auto Query, auto Run>
 struct Operator {
   template <typename... Shapes>
@@ -92,62 +70,16 @@ struct Operator {
                         const Others&... others) {
     const auto options = parse_options<Options>(keywords);
     const auto fill = [&](const View& result) {
-      call_without_gil(stream_for(first, model), Run, first, others..., options, result);
+      call_without_gil(stream_for(first, model), Run, &first, &others..., &options, &result);
     };
-    if (!out.is_none()) {
-      fill(borrow_output("out", out));
-      mark_written(out);
-      return nb::borrow(out);
-    }
+    if (!out.is_none()) return fill_given(out, fill);
     View layout(nullptr, result_dtype(first, options), query(options, first.shape, others.shape...));
     if (kTakesImage<Options>) match_memory_order(layout, first);
-    if (first.device.type == HALOPS_DEVICE_CUDA) {
-      nb::object result = new_like_on_device(layout, model);
-      layout.data = PyLong_AsVoidPtr(result.attr("data_ptr")().ptr());
-      layout.device = first.device;
-      fill(layout);
-      return result;
-    }
-    Tensor result(layout.dtype, layout.shape);
-    std::copy_n(layout.strides, HALOPS_MAX_RANK, result.strides);
-    fill(result);
-    return to_array(result, model);
+    return fill_new(layout, model, first.device, fill);
   }
 };
 
-nb::tuple to_tuple(const Shape& shape) {
-  return nb::tuple(nb::cast(std::vector(shape.begin(), shape.end())));
-}
-
 constexpr const char* kShape = ": collections.abc.Sequence[int]";
-
-// Defines a function whose parameters after `inputs` are the attributes of its options.
-template <typename Options, typename Function, typename... Parameters>
-void define(nb::module_& module, const std::string& name, const std::string& summary,
-            const std::string& inputs, const std::string& ending, Function function,
-            Parameters... parameters) {
-  const Attributes& attributes = attributes_of<Options>();
-  const std::string signature =
-      "def " + name + "(" + inputs + ", *, " + keyword_parameters(attributes) + ending;
-  module.def(name.c_str(), function, parameters..., nb::arg("attributes"), nb::sig(signature.c_str()),
-             docstring(summary, attributes).c_str());
-}
-
-template <typename Options, typename Function, typename... Inputs>
-void define_run(nb::module_& module, const std::string& name, const std::string& summary,
-                const std::string& inputs, Function function, Inputs... names) {
-  define<Options>(module, name, summary + "\n\nThe result is `out` if that is given, and else a new array.",
-                  inputs, ", out: _Array | None = None) -> _Array", function, nb::arg(names).none()...,
-                  nb::kw_only(), nb::arg("out") = nb::none());
-}
-
-template <typename Options, typename Function, typename... Inputs>
-void define_query(nb::module_& module, const std::string& name, const std::string& inputs, Function function,
-                  Inputs... names) {
-  define<Options>(module, name + "_shape",
-                  "The shape of " + name + "'s result, from its inputs' shapes. -1 is an unknown extent.",
-                  inputs, ") -> tuple[int, ...]", function, nb::arg(names).none()...);
-}
 
 halops_status pad_shape_with_tensor(halops_context* context, const halops_shape* x,
                                     const halops_shape* /*value*/, const halops_pad_options* options,
@@ -175,7 +107,7 @@ void define_operator(nb::module_& module, const char* name, const char* summary)
   const auto query = [](nb::handle x, const nb::kwargs& keywords) {
     return to_tuple(Op::query(parse_options<Options>(keywords), parse_shape(kInput, x)));
   };
-  define_run<Options>(module, name, summary, kInput + std::string(": _Array"), run, kInput);
+  define_run<Options>(module, name, summary, kInput + std::string(": _Array"), "_Array", run, kInput);
   define_query<Options>(module, name, kInput + std::string(kShape), query, kInput);
 }
 
@@ -192,7 +124,8 @@ void define_operator(nb::module_& module, const char* name, const Operand& secon
         Op::query(parse_options<Options>(keywords), parse_shape("x", x), parse_shape(second.name, other)));
   };
   const std::string other = std::string(", ") + second.name;
-  define_run<Options>(module, name, summary, "x: _Array" + other + ": object", run, "x", second.name);
+  define_run<Options>(module, name, summary, "x: _Array" + other + ": object", "_Array", run, "x",
+                      second.name);
   define_query<Options>(module, name, "x" + (kShape + other) + kShape, query, "x", second.name);
 }
 
@@ -254,5 +187,6 @@ NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
   module.attr("_Array") = nanobind::type_var("_Array");
   nanobind::register_exception_translator(halops::python::translate_error);
   halops::python::define_operators(module);
+  halops::python::define_preprocess(module);
   halops::python::define_settings(module);
 }

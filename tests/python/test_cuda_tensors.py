@@ -107,3 +107,12 @@ def test_a_mask_may_be_on_either_side(mask):
 def test_mixed_devices_are_refused(theta):
     with pytest.raises(ValueError, match="theta is on .*, expected CUDA device 1"):
         halops.affine_sample(Tensor(IMAGE), theta, sizes=[4, 5])
+
+
+def test_preprocess_takes_frames_on_one_device_and_boxes_from_it():
+    frames, boxes = IMAGE.transpose(0, 2, 3, 1), Tensor([[0, 0, 3, 2], [2, 1, 5, 3]])
+    result = halops.preprocess([*map(Tensor, frames)], sizes=[2, 3], boxes=boxes, out_dtype="uint8")
+    assert (result.device, asked_for_streams) == (1, [1])
+    np.testing.assert_array_equal(result.array, [IMAGE[0, :, :2, :3], IMAGE[1, :, 1:3, 2:]])
+    with pytest.raises(ValueError, match="is on .*, expected CUDA device 1"):
+        halops.preprocess([Tensor(frames[0]), frames[1]], sizes=[2, 3])

@@ -1,5 +1,6 @@
-"""Gives a grid, theta or filter the type that the library wants, or refuses if its meaning would change."""
+"""Gives an argument the type that the library wants, or refuses if its meaning would change."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,43 @@ def mask_or_weights(name: str, given: Any, image_dtype: str, image: Any) -> Any:
         hint = f"; pass {name} != 0" if is_mask else ""
         raise ValueError(f"{name} has the value {numbers[lost][0]}, which {dtype} cannot hold{hint}")
     return converted if is_mask else _beside(image, converted, given)
+
+
+def pixels(name: str, given: Any) -> Any:
+    """A Pillow image's array. In other modes, that would pass palette indices or CMYK off as colours."""
+    pillow = sys.modules.get("PIL.Image")
+    if pillow is None or not isinstance(given, pillow.Image):
+        return given
+    if given.mode not in ("L", "RGB", "RGBA"):
+        raise ValueError(
+            f'{name} is a Pillow image in mode {given.mode}, expected L, RGB or RGBA; pass {name}.convert("RGB")'
+        )
+    return np.asarray(given)
+
+
+def boxes(name: str, given: Any) -> NDArray[np.int32]:
+    expected = "expected left, top, right, bottom, or a list of such boxes"
+    try:
+        numbers = _numbers(name, _listed(given))
+    except ValueError as error:
+        raise ValueError(f"{name} has entries of different lengths, {expected}") from error
+    if numbers.dtype == bool:
+        raise TypeError(f"{name} is bool, expected numbers")
+    if numbers.shape not in ((0,), (4,)) and numbers.shape[1:] != (4,):
+        raise ValueError(f"{name} has shape {numbers.shape}, {expected}")
+    corners: NDArray[np.int32] = _cast(numbers, "int32")
+    lost = numbers[corners != numbers]
+    if lost.size:
+        hint = "; round them first" if abs(float(lost[0])) < 2**31 else " below 2^31"
+        raise ValueError(f"{name} has the value {lost[0]!s}, expected whole pixels{hint}")
+    return corners.reshape(-1, 4)
+
+
+def _listed(given: Any) -> Any:
+    """Lists in place of the arrays in a list, which NumPy cannot read from a GPU."""
+    if not isinstance(given, (list, tuple)):
+        return given
+    return [each.tolist() if hasattr(each, "tolist") else _listed(each) for each in given]
 
 
 def _is_on_gpu(array: Any) -> bool:

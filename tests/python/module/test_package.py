@@ -14,13 +14,15 @@ import pytest
 import halops
 
 PACKAGE = Path(halops.__file__).parent
-FUNCTIONS = {name: value for name, value in vars(halops).items() if callable(value)}
+FUNCTIONS = {
+    name: value for name, value in vars(halops).items() if callable(value) and value is not halops.Mapping
+}
 
 
 def test_every_function_is_in_the_stub_and_has_a_docstring_that_explains_its_keywords():
     stub = ast.parse((PACKAGE / "_halops.pyi").read_text())
     declared = {node.name: node for node in stub.body if isinstance(node, ast.FunctionDef)}
-    assert declared.keys() == FUNCTIONS.keys() and len(declared) == 24
+    assert declared.keys() == FUNCTIONS.keys() and len(declared) == 27
     for name, node in declared.items():
         assert ast.get_docstring(node)
         for keyword in {each.arg for each in node.args.kwonlyargs} - {"out"}:
@@ -34,11 +36,14 @@ def test_a_type_checker_accepts_good_calls_and_finds_bad_ones(tmp_path):
         "print(halops.resize(x, sizes=(2, 2), mode='cubic').mean(), halops.__version__)\n"
         "halops.resize(x, sizes=(2, 2), mode='sharp')\n"
         "halops.pad_shape([4, 4], pad=[1, 1, 1, 1])\n"
+        "halops.preprocess([x], sizes=(2, 2), boxes=numpy.ones((1, 4)), mean=0.5, std=[1, 2, 3]).mean()\n"
+        "back: halops.Mapping = halops.preprocess_mappings(x.shape, sizes=(2, 2), boxes=(0, 0, 1, 1))[0]\n"
+        "halops.preprocess_mappings([x.shape], sizes=(2, 2))[0].scale\n"
     )
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", "user.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     errors = [line.partition(": error")[0] for line in done.stdout.splitlines() if ": error" in line]
-    assert errors == ["user.py:4", "user.py:5"], done.stdout + done.stderr
+    assert errors == ["user.py:4", "user.py:5", "user.py:8"], done.stdout + done.stderr
 
 
 def test_a_call_loads_neither_halide_nor_torch():

@@ -120,3 +120,16 @@ def test_a_forward_mode_tangent_is_refused():
     forward = torch.autograd.forward_ad
     with forward.dual_level(), pytest.raises(ValueError, match="gradient"):
         halops.resize(forward.make_dual(IMAGE, IMAGE), sizes=[4, 4])
+
+
+def test_preprocess_takes_tensors_for_frames_boxes_and_statistics():
+    frame = (IMAGE[0] * 255).byte().permute(1, 2, 0)
+    boxes, mean = torch.tensor([[1.0, 2, 7, 6], [0, 0, 3, 3]]), torch.tensor([0.25, 0.5, 0.75])
+    expected = halops.preprocess(frame.numpy(), sizes=[4, 6], boxes=boxes.tolist(), mean=mean.tolist(), std=2)
+    for given in boxes, boxes.long(), boxes.bfloat16(), list(boxes), [list(box) for box in boxes]:
+        ours = halops.preprocess([frame], sizes=[4, 6], boxes=given, mean=mean, std=torch.tensor(2))
+        assert_same(ours, torch.from_numpy(expected))
+    assert halops.preprocess(frame, sizes=[4, 6], boxes=boxes[:0]).shape == (0, 3, 4, 6)
+    assert halops.preprocess_shape([frame.shape, frame.shape], sizes=[4, 6]) == (2, 3, 4, 6)
+    with pytest.raises(ValueError, match=r"boxes.detach\(\)"):
+        halops.preprocess(frame, sizes=[4, 6], boxes=boxes.requires_grad_())
