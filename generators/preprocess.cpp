@@ -24,7 +24,7 @@ struct Preprocess : KernelGenerator<Preprocess> {
   }
 
   void generate() {
-    const Func image = in_channel_order(frame.image(), swaps);
+    const Func image = in_channel_order(frame.stages().image, swaps);
     const Taps columns = along_x.bounded_taps(frame.width());
     const Taps rows = along_y.bounded_taps(frame.height());
     if (along_x.weights.type() != Float(64)) {

@@ -15,25 +15,20 @@ struct FrameInputs {
   Halide::Expr width() const { return pixels.dim(1).extent(); }
   Halide::Expr height() const { return pixels.dim(2).extent(); }
 
-  // In three channels. Its last column repeats.
-  Halide::Func image() {
+  // Its last row and column repeat, for the vectors that pass them.
+  algorithms::Frame stages() {
     const auto clamped = [](Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>>& plane) {
       has_any_strides(plane);
-      return lambda(c, x, y, n,
-                    plane(c, clamp(likely(x), 0, plane.dim(1).extent() - 1),
-                          clamp(y, 0, plane.dim(2).extent() - 1), n));
+      return lambda(
+          c, x, y, n,
+          plane(c, min(likely(x), plane.dim(1).extent() - 1), min(y, plane.dim(2).extent() - 1), n));
     };
-    const Halide::Func stored = clamped(pixels);
-    const Halide::Func converted = algorithms::rgb_of_nv12(
-        stored, clamped(chroma), {matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]});
-    Halide::Func result("frame");
-    result(c, x, y, n) = select(is_nv12, converted(c, x, y, n), stored(c, x, y, n));
-    return result;
+    return algorithms::read_frame(clamped(pixels), clamped(chroma), is_nv12,
+                                  {matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]});
   }
 
-  Halide::Expr is_dense_nv12() const {
-    return is_nv12 && pixels.dim(1).stride() == 1 && chroma.dim(0).stride() == 1 &&
-           chroma.dim(1).stride() == 2;
+  Halide::Expr has_dense_planes() const {
+    return pixels.dim(1).stride() == 1 && chroma.dim(0).stride() == 1 && chroma.dim(1).stride() == 2;
   }
 
   Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>> pixels{"pixels"};  // Or NV12's Y.

@@ -15,9 +15,8 @@ using namespace algorithms;
 struct ByteRows {
   // From levels over (c, x, y, n), in the frame's order.
   schedules::cpu::TensorRows define(const Func& planes, const Target& target) {
-    const Expr channel = c + x % group;
     Func arranged("arranged");
-    arranged(x, y, c, n) = in_channel_order(planes, swaps)(index_into(channel, 3), x / group, y, n);
+    arranged(x, y, c, n) = in_channel_order(planes, swaps)(clamp(c + x % group, 0, 2), x / group, y, n);
     Func centres("centres");
     Func gains("gains");
     centres(x) = tensor.centre(x % 3);
@@ -56,9 +55,9 @@ struct PreprocessRows : KernelGenerator<PreprocessRows> {
 
   void generate() {
     const Expr channels = frame.channels;
-    const Func image = frame.image();
+    const Frame source = frame.stages();
     Func flattened("flattened");
-    flattened(x, y, n) = image(x % 3, x / 3, y, n);
+    flattened(x, y, n) = source.image(x % 3, x / 3, y, n);
     const auto element = [&](const Expr& column, const Expr& row) {
       return select(frame.is_flat, frame.element(column, row), flattened(column, row, n));
     };
@@ -75,7 +74,8 @@ struct PreprocessRows : KernelGenerator<PreprocessRows> {
       return;
     }
     const RowStages stages = passes.in_strips(vector_bytes);
-    const schedules::cpu::FrameRows rows{image, flattened, frame.is_flat, frame.is_dense_nv12(), channels};
+    const schedules::cpu::FrameRows rows{
+        source, flattened, frame.is_flat, frame.is_nv12, frame.has_dense_planes(), channels};
     const auto tensor = result.define(planes_of(stages.filtered), get_target());
     if (!x_first)
       return schedules::cpu::preprocess_y_first(rows, stages.down, stages.across, stages.filtered, tensor,
@@ -111,7 +111,7 @@ struct PreprocessNearest : KernelGenerator<PreprocessNearest> {
     Func words("words");
     words(x, y, n) = concat_bits(bytes) >> shifts(x);
 
-    const Func image = frame.image();
+    const Func image = frame.stages().image;
     const Func picked =
         gather(lambda(c, x, y, z, n, image(c, x, y, n)),
                {lambda(x, stored_index(sources(x), frame.width())), lambda(y, row), lambda(z, z)});

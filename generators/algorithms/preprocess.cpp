@@ -6,16 +6,27 @@ namespace halops::algorithms {
 
 using namespace Halide;
 
-Func rgb_of_nv12(const Func& luma, const Func& chroma, const std::array<Expr, tables::kYuvEntries>& matrix) {
+Func rgb_of_nv12(const Func& luma, const Func& chroma, const YuvMatrix& matrix) {
   constexpr int kBits = tables::kYuvFractionBits;
   const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
-  const Expr gray = max(cast<int32_t>(luma(0, x, y, n)) - black, 0) * white + (1 << (kBits - 1));
+  const Expr gray = cast<int32_t>(max(luma(x, y, n), cast<uint8_t>(black))) * white;
   const Expr u = cast<int32_t>(chroma(0, x / 2, y / 2, n)) - 128;
   const Expr v = cast<int32_t>(chroma(1, x / 2, y / 2, n)) - 128;
-  const Expr sum = gray + mux(c, {v * red_v, u * green_u + v * green_v, u * blue_u});
+  const Expr sum = gray + (mux(c, {v * red_v, u * green_u + v * green_v, u * blue_u}) - black * white);
+  // Rounding takes fewer instructions once the lanes are narrow.
+  const Expr halves = saturating_cast<int16_t>(sum >> (kBits - 1));
   Func rgb("rgb_of_nv12");
-  rgb(c, x, y, n) = saturating_cast<uint8_t>(saturating_cast<int16_t>(sum >> kBits));
+  rgb(c, x, y, n) = saturating_cast<uint8_t>((halves + 1) >> 1);
   return rgb;
+}
+
+Frame read_frame(const Func& pixels, const Func& chroma, const Expr& is_nv12, const YuvMatrix& matrix) {
+  Frame frame{Func("luma"), Func("chroma_pairs"), Func("frame")};
+  frame.luma(x, y, n) = pixels(0, x, y, n);
+  frame.chroma(c, x, y, n) = chroma(c, x, y, n);
+  frame.image(c, x, y, n) =
+      select(is_nv12, rgb_of_nv12(frame.luma, frame.chroma, matrix)(c, x, y, n), pixels(c, x, y, n));
+  return frame;
 }
 
 Func in_channel_order(const Func& image, const Expr& swaps) {

@@ -11,9 +11,20 @@
 
 namespace halops::algorithms {
 
-// `luma` has one channel, and `chroma` two at half the size. The matrix is as tables::yuv_matrix gives it.
-Halide::Func rgb_of_nv12(const Halide::Func& luma, const Halide::Func& chroma,
-                         const std::array<Halide::Expr, tables::kYuvEntries>& matrix);
+// As tables::yuv_matrix gives it.
+using YuvMatrix = std::array<Halide::Expr, tables::kYuvEntries>;
+
+// `luma` is over (x, y, n), and `chroma` has two channels at half the size.
+Halide::Func rgb_of_nv12(const Halide::Func& luma, const Halide::Func& chroma, const YuvMatrix& matrix);
+
+struct Frame {
+  Halide::Func luma, chroma;
+  Halide::Func image;  // In three channels.
+};
+
+// `pixels` has those three, or NV12's Y in the first.
+Frame read_frame(const Halide::Func& pixels, const Halide::Func& chroma, const Halide::Expr& is_nv12,
+                 const YuvMatrix& matrix);
 
 // Reverses three channels, if `swaps`.
 Halide::Func in_channel_order(const Halide::Func& image, const Halide::Expr& swaps);

@@ -1,5 +1,7 @@
 #include "schedules/cpu/preprocess_tuned.h"
 
+#include <algorithm>
+
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::cpu {
@@ -44,12 +46,10 @@ void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& til
   Func encoded = tensor.encoded;
   encoded.compute_at(output, block).bound_storage(x, kChunkBytes).never_partition_all();
   for (const Var& axis : {y, c, n}) encoded.bound_extent(axis, 1);
-  // With an element's bytes unrolled, Halide sees that they make up a word again.
+  // Halide sees that the lanes of an element's bytes make up a word again.
   for (const int bytes : {4, 2, 1}) {
     encoded.specialize(tensor.bytes == bytes)
-        .split(x, x, unrolled, bytes, TailStrategy::RoundUp)
-        .unroll(unrolled)
-        .vectorize(x, lanes, TailStrategy::RoundUp)
+        .vectorize(x, std::max(bytes * lanes / 2, lanes), TailStrategy::RoundUp)
         .specialize(tensor.group == 3);
   }
   encoded.specialize_fail("bytes is not 1, 2 or 4");
@@ -58,16 +58,12 @@ void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& til
 // Leaves `planes` with its channels in a loop within that over vectors.
 void finish_rows(TensorRows tensor, const Expr& tile_pixels, const Expr& tile_rows, int lanes) {
   store_in_chunks(tensor, tile_pixels, tile_rows, lanes);
-  tensor.arranged.compute_at(each_row(tensor))
-      .hoist_storage(each_task(tensor))
-      .align_bounds(x, 3 * lanes)
-      .never_partition_all();
+  tensor.arranged.compute_at(each_row(tensor)).align_bounds(x, 3 * lanes).never_partition_all();
   interleave_three(tensor.arranged.specialize(tensor.group == 3), lanes);
   tensor.arranged.specialize(tensor.group == 1).vectorize(x, lanes, TailStrategy::RoundUp);
   tensor.arranged.specialize_fail("group is neither 1 nor 3");
 
   tensor.planes.compute_at(each_row(tensor))
-      .hoist_storage(each_task(tensor))
       .reorder_storage(x, c, y, n)
       .bound(c, 0, 3)
       .split(x, block, lane, lanes, TailStrategy::RoundUp)
@@ -88,18 +84,23 @@ void flatten_at(FrameRows frame, const LoopLevel& loop, Func reader, int lanes) 
   frame.flattened.compute_at(loop).align_bounds(x, 3 * lanes).never_partition_all();
   interleave_three(frame.flattened, lanes);
 
-  frame.image.compute_at(frame.flattened, y)
-      .hoist_storage(loop)
-      .reorder_storage(x, c, y, n)
-      .bound(c, 0, 3)
-      .unroll(c);
-  frame.image.never_partition({y, n});
+  auto [luma, chroma, image] = frame.source;
+  const LoopLevel each_row(frame.flattened, y);
+  image.compute_at(each_row).reorder_storage(x, c, y, n).bound(c, 0, 3).never_partition_all();
   // Two neighbours share their chroma.
-  frame.image.specialize(frame.is_dense_nv12)
+  image.specialize(frame.is_nv12)
       .split(x, x, unrolled, 2, TailStrategy::RoundUp)
       .reorder(unrolled, c, x)
       .unroll(unrolled)
+      .unroll(c)
       .vectorize(x, lanes / 2, TailStrategy::RoundUp);
+  image.reorder(x, c);
+  // Copies of the planes take care of strides and of the row's end, so that the arithmetic is compiled once.
+  for (Func plane : {luma, chroma}) plane.compute_at(each_row).never_partition({y, n});
+  luma.specialize(frame.has_dense_planes).vectorize(x, lanes, TailStrategy::RoundUp);
+  chroma.reorder_storage(x, c, y, n).bound(c, 0, 2).unroll(c);
+  chroma.specialize(frame.has_dense_planes).vectorize(x, lanes / 2, TailStrategy::RoundUp);
+  for (Func plane : {luma, chroma}) plane.never_partition({x});
 }
 
 }  // namespace
@@ -129,7 +130,6 @@ void preprocess_nearest(Func words, const Expr& is_flat, const Expr& is_nv12, Te
   // Aligned, so that no load follows an entry that the tables lack.
   tensor.planes.align_bounds(x, tuning.vector_bytes);
   words.compute_at(each_row(tensor))
-      .hoist_storage(each_task(tensor))
       .vectorize(x, tuning.vector_bytes / 4, TailStrategy::RoundUp)
       .never_partition_all();
   Func planes = tensor.planes;

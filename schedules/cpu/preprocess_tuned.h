@@ -4,15 +4,16 @@
 
 #include <vector>
 
+#include "algorithms/preprocess.h"
 #include "schedules/cpu/resize_tuned.h"
 
 namespace halops::schedules::cpu {
 
 // The stages before the resize, which a frame that has flat rows skips.
 struct FrameRows {
-  Halide::Func image;      // Over (c, x, y, n).
+  algorithms::Frame source;
   Halide::Func flattened;  // Over (x, y, n).
-  Halide::Expr is_flat, is_dense_nv12;
+  Halide::Expr is_flat, is_nv12, has_dense_planes;
   Halide::Expr channels;  // Of the rows that are resized: 1, 3 or 4.
 };
 

@@ -147,7 +147,6 @@ void resize_y_first_within(Pass down, FilteredRows across, Func resized, const L
 void resize_x_first_within(FilteredRows across, Pass down, Func resized, const LoopLevel& each_task,
                            const LoopLevel& each_row, const Tuning& tuning) {
   resized.compute_at(each_row)
-      .hoist_storage(each_task)
       .split(x, block, lane, tuning.vector_bytes, TailStrategy::RoundUp)
       .vectorize(lane)
       .never_partition_all();
