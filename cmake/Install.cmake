@@ -15,10 +15,20 @@ function(halops_install_package name)
   get_target_property(headers ${name} HALOPS_PIPELINE_HEADERS)
   install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halops/pipelines")
 
-  install(EXPORT ${name} NAMESPACE halops:: FILE halopsConfig.cmake DESTINATION "${config_dir}")
+  set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}")
+  set(source_dir "${CMAKE_INSTALL_DATADIR}/halops")
+  install(DIRECTORY "${halops_BINARY_DIR}/composition/include/" DESTINATION "${include_dir}")
+  install(DIRECTORY "${halops_BINARY_DIR}/composition/sources/" DESTINATION "${source_dir}")
+
+  install(EXPORT ${name} NAMESPACE halops:: FILE halopsTargets.cmake DESTINATION "${config_dir}")
+  configure_package_config_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/halopsConfig.cmake.in"
+                                "${staging}/halopsConfig.cmake" INSTALL_DESTINATION "${config_dir}"
+                                PATH_VARS include_dir source_dir NO_SET_AND_CHECK_MACRO
+                                NO_CHECK_REQUIRED_COMPONENTS_MACRO)
   write_basic_package_version_file("${staging}/halopsConfigVersion.cmake" VERSION ${HALOPS_VERSION}
                                    COMPATIBILITY SameMinorVersion)
-  install(FILES "${staging}/halopsConfigVersion.cmake" DESTINATION "${config_dir}")
+  install(FILES "${staging}/halopsConfig.cmake" "${staging}/halopsConfigVersion.cmake"
+                "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SourceLibraries.cmake" DESTINATION "${config_dir}")
 
   file(RELATIVE_PATH includes_from_libdir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
   list(TRANSFORM HALOPS_SYSTEM_LIBRARIES REPLACE "^[^-].*" "-l\\0" OUTPUT_VARIABLE system_libraries)

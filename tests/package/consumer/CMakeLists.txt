@@ -4,6 +4,9 @@ project(consumer LANGUAGES C)
 set(CMAKE_C_FLAGS "-std=c99 -pedantic-errors -Wall -Wextra -Werror")
 
 find_package(halops 0.1 REQUIRED)
+if(TARGET Halide::Runtime OR DEFINED Halide_DIR)
+  message(FATAL_ERROR "halops looked for Halide, though nothing asked for its algorithms")
+endif()
 add_executable(resize resize.c)
 target_link_libraries(resize PRIVATE halops::halops)
 
