@@ -14,7 +14,7 @@ function(halops_operator name)
   set_property(GLOBAL PROPERTY HALOPS_EXTRAS_OF_${name} ${arg_EXTRAS})
 endfunction()
 
-set(copies "(copy_general|interleave|deinterleave|gather_columns)_<WIDE>" copy_runs copy_pairs shuffle_bytes)
+set(copies "(copy_general|interleave|deinterleave|transpose|gather_columns)_<WIDE>" copy_runs copy_pairs shuffle_bytes)
 set(samplers "sample_[a-z0-9_]+_<T>_<T>" "sample_[a-z]+_nearest.d_<W>_<W>" "pick_general_<W>")
 set(dilations "dilate_[a-z]+_<T>_<T>" "dilate_(flat|box)_(<T>|<W>)")
 

@@ -14,7 +14,7 @@ using namespace Halide;
 using namespace algorithms;
 
 struct Copy : KernelGenerator<Copy> {
-  enum Form { kGeneral, kRuns, kPairs, kFill, kInterleave, kDeinterleave };
+  enum Form { kGeneral, kRuns, kPairs, kFill, kInterleave, kDeinterleave, kTranspose };
   GeneratorParam<Form> form{"form",
                             kGeneral,
                             {{"general", kGeneral},
@@ -22,7 +22,8 @@ struct Copy : KernelGenerator<Copy> {
                              {"pairs", kPairs},
                              {"fill", kFill},
                              {"interleave", kInterleave},
-                             {"deinterleave", kDeinterleave}}};
+                             {"deinterleave", kDeinterleave},
+                             {"transpose", kTranspose}}};
 
   Input<Buffer<void, 5>> input{"input"};
   Output<Buffer<void, 5>> output{"output"};
@@ -32,7 +33,7 @@ struct Copy : KernelGenerator<Copy> {
     has_any_strides(input);
     has_any_strides(output);
     if (form != kGeneral) {
-      input.dim(form == kInterleave ? 1 : 0).set_stride(form == kFill ? 0 : 1);
+      input.dim(form == kInterleave || form == kTranspose ? 1 : 0).set_stride(form == kFill ? 0 : 1);
       output.dim(form == kDeinterleave ? 1 : 0).set_stride(1);
     }
     if (!by_hand()) return;
@@ -44,6 +45,7 @@ struct Copy : KernelGenerator<Copy> {
       case kPairs: return schedules::cpu::move_pairs(output);
       case kInterleave: return schedules::cpu::move_lanes(output, output, tuning());
       case kDeinterleave: return schedules::cpu::move_lanes(output, input, tuning());
+      case kTranspose: return schedules::cpu::move_tiles(output, input);
     }
   }
 };
@@ -77,7 +79,7 @@ struct Gather : KernelGenerator<Gather> {
     switch (form) {
       case kGeneral:
         return on_gpu() ? schedules::cuda::move(output) : schedules::run_rows_in_parallel(output);
-      case kRuns: return schedules::cpu::move_runs(output, tuning());
+      case kRuns: return schedules::cpu::gather_runs(output, tuning());
       case kColumns: return schedules::cpu::gather_columns(output, tuning());
     }
   }

@@ -22,8 +22,11 @@ struct Rows {
   std::array<uint8_t*, kRows> to;
 };
 
-HALOPS_USES_BYTE_VECTORS void shuffle(Rows rows, int row_bytes, const halide_buffer_t& offsets,
+HALOPS_USES_BYTE_VECTORS void shuffle(const Rows& given, int row_bytes, const halide_buffer_t& offsets,
                                       const uint8_t* mask) {
+  // Pointer by pointer, since a wide load of what was just stored would stall.
+  const Rows rows = {{given.from[0], given.from[1], given.from[2], given.from[3]},
+                     {given.to[0], given.to[1], given.to[2], given.to[3]}};
   const int windows = offsets.dim[0].extent;
   const auto* offset = reinterpret_cast<const int32_t*>(offsets.host);
   for (int x = 0; x < row_bytes; x += kChunk) {
@@ -54,21 +57,27 @@ extern "C" int halops_shuffle_bytes_step(halide_buffer_t* input, halide_buffer_t
   const auto end = [&](int axis, const halide_dimension_t& whole) {
     return dim[axis].min + std::min(dim[axis].extent, whole.extent - dim[axis].min);
   };
+  const int height = end(1, source_rows->dim[0]) - dim[1].min;
   Rows rows{};
   int count = 0;
   for (int n = dim[3].min; n < end(3, input->dim[3]); ++n) {
     for (int z = dim[2].min; z < end(2, source_planes->dim[0]); ++z) {
-      for (int y = dim[1].min; y < end(1, source_rows->dim[0]); ++y) {
-        // The places after this one repeat it, in case it is the last.
-        const int from[] = {0, source(source_rows, y), source(source_planes, z), n};
-        const int to[] = {0, y, z, n};
-        std::fill(rows.from.begin() + count, rows.from.end(), input->address_of(from));
-        std::fill(rows.to.begin() + count, rows.to.end(), output->address_of(to));
+      const int from[] = {0, 0, source(source_planes, z), n};
+      const int to[] = {0, dim[1].min, z, n};
+      const uint8_t* plane = input->address_of(from);
+      uint8_t* first = output->address_of(to);
+      for (int y = 0; y < height; ++y) {
+        rows.from[count] = plane + int64_t{source(source_rows, dim[1].min + y)} * input->dim[1].stride;
+        rows.to[count] = first + int64_t{y} * dim[1].stride;
         count = (count + 1) % kRows;
         if (count == 0) shuffle(rows, dim[0].extent, *offsets, masks->host);
       }
     }
   }
-  if (count > 0) shuffle(rows, dim[0].extent, *offsets, masks->host);
+  if (count == 0) return 0;
+  // The places that are left repeat a row.
+  std::fill(rows.from.begin() + count, rows.from.end(), rows.from[0]);
+  std::fill(rows.to.begin() + count, rows.to.end(), rows.to[0]);
+  shuffle(rows, dim[0].extent, *offsets, masks->host);
   return 0;
 }

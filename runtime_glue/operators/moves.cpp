@@ -27,7 +27,7 @@ std::string with_width(const char* name, int64_t bytes) { return name + type_suf
 int64_t widened(Axis& run, int64_t element_bytes, const Axes& others, const char* general,
                 halops_target target) {
   const int64_t run_bytes = run.extent * element_bytes;
-  if (run_bytes != widest_word(run, element_bytes, others) ||
+  if (run.extent == 1 || run_bytes != widest_word(run, element_bytes, others) ||
       tuned_kernel(with_width(general, run_bytes), target, kAnyRow) == nullptr)
     return element_bytes;
   return std::exchange(run, {}).extent * element_bytes;
@@ -81,27 +81,39 @@ std::optional<Step> copy_runs(Axes axes, int64_t element_bytes, halops_target ta
   return try_copy(tuned_kernel("copy_runs", target, kAnyRow), axes, 1);
 }
 
+// Finds an axis from `position` on that is dense in one tensor, and moves it there.
+bool move_dense_axis(Axes& axes, size_t position, Role dense_in, int64_t element_bytes) {
+  if (position >= axes.size()) return false;
+  const auto first = axes.begin() + static_cast<std::ptrdiff_t>(position);
+  const auto found = std::find_if(first, axes.end(),
+                                  [&](const Axis& axis) { return axis.stride[dense_in] == element_bytes; });
+  if (found != axes.end()) std::rotate(first, found, found + 1);
+  return found != axes.end();
+}
+
 // Two to four lanes that lie side by side in the `packed` tensor, and in rows of their own in the other.
 std::optional<Step> copy_lanes(Axes axes, int64_t element_bytes, Role packed, halops_target target) {
   const Role planar = packed == kOutput ? kInput : kOutput;
-  const auto move_to = [&](size_t position, Role dense_in) {
-    if (position >= axes.size()) return false;
-    const auto first = axes.begin() + static_cast<std::ptrdiff_t>(position);
-    const auto found = std::find_if(first, axes.end(),
-                                    [&](const Axis& axis) { return axis.stride[dense_in] == element_bytes; });
-    if (found != axes.end()) std::rotate(first, found, found + 1);
-    return found != axes.end();
-  };
-  if (!move_to(0, packed) || !move_to(1, planar)) return {};
+  if (!move_dense_axis(axes, 0, packed, element_bytes) || !move_dense_axis(axes, 1, planar, element_bytes))
+    return {};
   if (axes[0].extent > 4 || axes[1].stride[packed] != axes[0].extent * element_bytes) return {};
   const std::string name = with_width(packed == kOutput ? "interleave_" : "deinterleave_", element_bytes);
   return try_copy(tuned_kernel(name, target, axes[1].extent * element_bytes), axes, element_bytes);
 }
 
-struct GatherAxis {
-  Dim input, output;
-  Sources sources;
-};
+// One axis is dense in the output and another in the input, and both are at least `least` long.
+std::optional<Step> copy_tiles(Axes axes, int64_t least, int64_t element_bytes, halops_target target) {
+  if (!move_dense_axis(axes, 0, kOutput, element_bytes) || !move_dense_axis(axes, 1, kInput, element_bytes))
+    return {};
+  if (std::min(axes[0].extent, axes[1].extent) < least) return {};
+  // The kernel's innermost loop is along the third axis.
+  constexpr int64_t kLongAxis = 8;
+  const auto third =
+      std::find_if(axes.begin() + 2, axes.end(), [&](const Axis& axis) { return axis.extent >= kLongAxis; });
+  if (third != axes.end()) std::rotate(axes.begin() + 2, third, third + 1);
+  return try_copy(tuned_kernel(with_width("transpose_", element_bytes), target, kAnyRow), axes,
+                  element_bytes);
+}
 
 GatherAxis copied(const Axis& axis) { return {axis.of(kInput), axis.of(kOutput), identity(axis.extent)}; }
 
@@ -147,9 +159,11 @@ int64_t dense_bytes(Axes axes, int64_t element_bytes) {
   return bytes;
 }
 
-// Reads whole windows, so every byte that the row spans must be the tensor's.
-std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axes& outer,
+// The first axis is a flat row, and the input has runs of `dense` bytes.
+std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axes& outer, int64_t dense,
                                 int64_t element_bytes, halops_target target) {
+  // It reads whole windows, so every byte that the row spans must be the tensor's.
+  if (axes[0].input.extent * element_bytes > dense) return {};
   // A window costs as much as loading two elements one by one, and the table as much as a few rows.
   constexpr int64_t kLeastRows = 16;
   const int most_windows = element_bytes == 1 ? 6 : element_bytes == 2 ? 3 : 2;
@@ -173,20 +187,17 @@ std::optional<Step> try_shuffle(const std::array<GatherAxis, 3>& axes, const Axe
   return if_it_fits(std::move(step));
 }
 
-// The first axis is a flat row, and the input has runs of `dense` bytes.
-std::optional<Step> gather_columns(std::array<GatherAxis, 3> axes, const Axes& outer, int64_t dense,
-                                   int64_t element_bytes, halops_target target) {
-  if (axes[0].input.extent * element_bytes <= dense) {
-    if (auto step = try_shuffle(axes, outer, element_bytes, target)) return step;
-  }
+std::optional<Step> gather_columns(std::array<GatherAxis, 3> axes, const Axes& outer, int64_t element_bytes,
+                                   halops_target target) {
   const Kernel* kernel = tuned_kernel(with_width("gather_columns_", element_bytes), target,
                                       axes[0].output.extent * element_bytes);
   return try_gather(kernel, {}, std::move(axes), outer, element_bytes);
 }
 
 // Any order of the innermost axes, as a table of columns.
-std::optional<Step> copy_columns(Axes axes, int64_t element_bytes, halops_target target) {
+std::optional<Step> copy_columns(const Axes& all, int64_t element_bytes, halops_target target) {
   constexpr int64_t kEnoughColumns = 256;
+  Axes axes = all;
   const int64_t dense = dense_bytes(axes, element_bytes);
   GatherAxis row = copied({});
   while (!axes.empty() && row.output.extent < kEnoughColumns &&
@@ -199,7 +210,10 @@ std::optional<Step> copy_columns(Axes axes, int64_t element_bytes, halops_target
     return copied(!axes.empty() && axes[0].extent <= kMostColumns ? take_innermost(axes) : Axis{});
   };
   std::array<GatherAxis, 3> own = {std::move(row), next(), next()};
-  return gather_columns(std::move(own), axes, dense, element_bytes, target);
+  if (auto step = try_shuffle(own, axes, dense, element_bytes, target)) return step;
+  // Even the smallest tiles move two elements at a time.
+  if (auto step = copy_tiles(all, 2, element_bytes, target)) return step;
+  return gather_columns(std::move(own), axes, element_bytes, target);
 }
 
 // An axis too far apart for a kernel's strides goes to the driver.
@@ -233,14 +247,6 @@ Step general_copy(const Axes& axes, int64_t element_bytes, halops_target target)
   return fitted(Step(general_kernel(with_width("copy_general_", element_bytes), target), split.outer)
                     .view(kInput, type, split.of(kInput))
                     .view(kOutput, type, split.of(kOutput)));
-}
-
-// A thread moves few elements, so they should be wide. `make` takes the run and the size of its elements.
-template <typename Make>
-Step in_widest_words(const Axis& run, int64_t element_bytes, const Axes& others, Make make) {
-  const int64_t word_bytes = widest_word(run, element_bytes, others);
-  if (word_bytes == element_bytes) return make(run, element_bytes);
-  return make(in_words(run, element_bytes, word_bytes), word_bytes).if_misaligned(make(run, element_bytes));
 }
 
 Step copy_on_gpu(Axes axes, int64_t element_bytes, halops_target target) {
@@ -307,6 +313,7 @@ Step copy_step(Axes axes, int64_t element_bytes, halops_target target) {
   if (auto step = copy_runs(axes, element_bytes, target)) return *std::move(step);
   if (auto step = copy_lanes(axes, element_bytes, kOutput, target)) return *std::move(step);
   if (auto step = copy_lanes(axes, element_bytes, kInput, target)) return *std::move(step);
+  if (auto step = copy_tiles(axes, 4, element_bytes, target)) return *std::move(step);
   if (auto step = copy_columns(axes, element_bytes, target)) return *std::move(step);
   return general_copy(axes, element_bytes, target);
 }
@@ -338,6 +345,32 @@ Step fill_step(Axes axes, int64_t element_bytes, std::optional<uint64_t> bits, h
                      general_axes(axes, element_bytes)));
 }
 
+std::optional<Step> shuffle_step(std::vector<GatherAxis> axes, const Axes& outer, int64_t element_bytes,
+                                 halops_target target) {
+  // Rows are joined while the table stays short, and enough rows are left to pay for it.
+  constexpr int64_t kMostJoinedBytes = 4096;
+  constexpr int64_t kEnoughRows = 64;
+  Axes all = outer;
+  for (const GatherAxis& axis : axes) all.push_back({axis.input.extent, {axis.input.stride}});
+  const int64_t dense = dense_bytes(all, element_bytes);
+  int64_t rows = 1;
+  for (const Axis& axis : all) rows *= axis.extent;
+
+  GatherAxis row = copied({});
+  auto next = axes.begin();
+  for (; next != axes.end(); ++next) {
+    rows /= next->input.extent;
+    const int64_t bytes = row.output.extent * next->output.extent * element_bytes;
+    if (bytes > kMostJoinedBytes || rows < kEnoughRows || next->input.extent * next->input.stride > dense ||
+        !extend_row(row, *next, element_bytes))
+      break;
+  }
+  if (axes.end() - next > 2) return {};
+  std::array<GatherAxis, 3> own = {std::move(row), copied({}), copied({})};
+  std::move(next, axes.end(), own.begin() + 1);
+  return try_shuffle(own, outer, dense, element_bytes, target);
+}
+
 Step gather_step(const Image& input, const Image& output, const Spatial<Sources>& sources,
                  int64_t element_bytes, halops_target target) {
   if (auto axes = is_gpu(target) ? std::nullopt : as_enlargement(input, output, sources)) {
@@ -356,19 +389,21 @@ Step gather_step(const Image& input, const Image& output, const Spatial<Sources>
   if (is_gpu(target)) return in_widest_words(inner, element_bytes, others, general);
   element_bytes = widened(inner, element_bytes, others, "gather_general_", target);
 
-  if (inner.is_dense(element_bytes) && inner.extent > 1 && inner.extent * element_bytes >= kLeastRunBytes) {
+  const int64_t pixel_bytes = inner.extent * element_bytes;
+  const bool is_run = inner.is_dense(element_bytes) && inner.extent > 1 && pixel_bytes >= kLeastRunBytes;
+  GatherAxis row = copied({});
+  if ((is_run ? pixel_bytes < tables::ByteShuffle::kChunkBytes : inner.extent <= 4) &&
+      extend_row(row, copied(inner), element_bytes) && extend_row(row, along(2), element_bytes)) {
+    std::array<GatherAxis, 3> own = {std::move(row), along(1), along(0)};
+    const int64_t dense = dense_bytes({inner, {input.x().extent, {input.x().stride}}}, element_bytes);
+    auto step = try_shuffle(own, outer, dense, element_bytes, target);
+    if (!step && !is_run) step = gather_columns(std::move(own), outer, element_bytes, target);
+    if (step) return *std::move(step);
+  }
+  if (is_run) {
     const Kernel* kernel = tuned_kernel("gather_runs", target, kAnyRow);
     if (auto step =
             try_gather(kernel, in_words(inner, element_bytes, 1), {along(2), along(1), along(0)}, outer, 1)) {
-      return *std::move(step);
-    }
-  }
-  GatherAxis row = copied({});
-  if (inner.extent <= 4 && extend_row(row, copied(inner), element_bytes) &&
-      extend_row(row, along(2), element_bytes)) {
-    const int64_t dense = dense_bytes({inner, {input.x().extent, {input.x().stride}}}, element_bytes);
-    if (auto step =
-            gather_columns({std::move(row), along(1), along(0)}, outer, dense, element_bytes, target)) {
       return *std::move(step);
     }
   }

@@ -20,6 +20,23 @@ struct PadAxis {
   Axis padded() const { return {before + kept.extent + after, kept.stride}; }
 };
 
+// The input index that each output index repeats, in any mode but constant.
+std::vector<int32_t> pad_sources(const PadAxis& axis, halops_pad_mode mode) {
+  const int64_t extent = axis.kept.extent;
+  const int64_t edge = mode == HALOPS_PAD_SYMMETRIC ? 1 : 0;
+  const int64_t period = mode == HALOPS_PAD_WRAP ? extent : std::max<int64_t>(2 * (extent - 1 + edge), 1);
+  const auto source = [&](int64_t offset) {
+    if (offset >= 0 && offset < extent) return offset;
+    if (mode == HALOPS_PAD_EDGE) return offset < 0 ? 0 : extent - 1;
+    const int64_t phase = (offset % period + period) % period;
+    return phase < extent ? phase : period - phase - edge;
+  };
+  std::vector<int32_t> sources(axis.padded().extent);
+  int64_t offset = -axis.before;
+  for (int32_t& entry : sources) entry = static_cast<int32_t>(source(offset++));
+  return sources;
+}
+
 class PadPlanner {
  public:
   PadPlanner(const Operands& call, const PadQuery& query, const halops_pad_options& options,
@@ -47,8 +64,11 @@ class PadPlanner {
   Steps steps() const {
     const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
     if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_));
-    if (is_gpu(target_)) return only(in_widest_words());
-    if (mode_ == HALOPS_PAD_CONSTANT && has_short_rows()) return by_overwriting();
+    if (is_gpu(target_)) return only(on_gpu());
+    if (mode_ == HALOPS_PAD_CONSTANT && has_rows_within(kMostOverwrittenBytes)) return by_overwriting();
+    if (mode_ != HALOPS_PAD_CONSTANT && has_rows_within(kMostShuffledBytes)) {
+      if (auto step = by_shuffling()) return only(*std::move(step));
+    }
     if (auto steps = by_rows()) return *std::move(steps);
     return only(by_elements());
   }
@@ -107,12 +127,11 @@ class PadPlanner {
     return outer;
   }
 
-  bool has_short_rows() const {
-    constexpr int64_t kShortRowBytes = 128;
+  bool has_rows_within(int64_t most_bytes) const {
     int64_t bytes = element_bytes_;
     for (const PadAxis& axis : axes_) {
       bytes *= axis.kept.extent;
-      if (axis.is_padded() || bytes > kShortRowBytes) return bytes <= kShortRowBytes;
+      if (axis.is_padded() || bytes > most_bytes) return bytes <= most_bytes;
     }
     return false;
   }
@@ -129,6 +148,21 @@ class PadPlanner {
     steps.push_back(copy_step(inside, element_bytes_, target_));
     steps.back().shift(kInput, input_offset_).shift(kOutput, output_offset);
     return steps;
+  }
+
+  // A table of columns makes a short row's borders part of its vectors.
+  std::optional<Step> by_shuffling() const {
+    constexpr int64_t kLongestTable = 1 << 14;
+    std::vector<PadAxis> own = axes_;
+    const Axes outer = choose_own(own, 1);
+    std::vector<GatherAxis> axes;
+    for (const PadAxis& axis : own) {
+      if (axis.padded().extent > kLongestTable) return {};
+      axes.push_back({axis.kept.of(kInput), axis.padded().of(kOutput), pad_sources(axis, mode_)});
+    }
+    auto step = shuffle_step(std::move(axes), outer, element_bytes_, target_);
+    if (step) step->shift(kInput, input_offset_);
+    return step;
   }
 
   std::optional<Steps> by_rows() const {
@@ -217,20 +251,23 @@ class PadPlanner {
     return fitted(by_elements(general_kernel("pad_general_" + type_suffix(type_), target_), own, outer));
   }
 
-  // A GPU's thread moves few elements, so they should be wide.
-  Step in_widest_words() const {
+  Step on_gpu() const {
     if (!value_ || axes_.empty() || axes_[0].is_padded()) return by_elements();
     Axes others;
     for (size_t i = 1; i < axes_.size(); ++i) others.push_back(axes_[i].kept);
-    const int64_t word_bytes = widest_word(axes_[0].kept, element_bytes_, others);
-    if (word_bytes == element_bytes_) return by_elements();
-    PadPlanner wide = *this;
-    wide.axes_[0].kept = in_words(axes_[0].kept, element_bytes_, word_bytes);
-    for (; wide.element_bytes_ < word_bytes; wide.element_bytes_ *= 2)
-      *wide.value_ |= *wide.value_ << (8 * wide.element_bytes_);
-    wide.type_ = bits_type(word_bytes);
-    return wide.by_elements().if_misaligned(by_elements());
+    return in_widest_words(axes_[0].kept, element_bytes_, others, [&](const Axis& run, int64_t bytes) {
+      PadPlanner wide = *this;
+      wide.axes_[0].kept = run;
+      for (; wide.element_bytes_ < bytes; wide.element_bytes_ *= 2)
+        *wide.value_ |= *wide.value_ << (8 * wide.element_bytes_);
+      wide.type_ = bits_type(bytes);
+      return wide.by_elements();
+    });
   }
+
+  // Longer rows repay the fixed cost that by_rows has for each.
+  static constexpr int64_t kMostOverwrittenBytes = 128;
+  static constexpr int64_t kMostShuffledBytes = 60;
 
   // In elements. A wider constant border is worth a vectorized pass of its own.
   static constexpr int64_t kWidestScalarBorder = 12;

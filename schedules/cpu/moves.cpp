@@ -53,6 +53,43 @@ void move_lanes(Func output, const OutputImageParam& packed, const Tuning& tunin
   output.specialize_fail("expected 2 to 4 packed lanes");
 }
 
+void move_tiles(Func output, ImageParam input) {
+  // A tile is a few instructions, so the innermost loop runs along y, where it can be long.
+  constexpr int kTilesInLine = 16;
+  run_rows_as_tasks(output, row_bytes(output) / 4);
+  output.split(y, y, yi, kTilesInLine, TailStrategy::GuardWithIf);
+  // Cheap shuffles stay within 128 bits.
+  const int most = std::min(16 / output.type().bytes(), 8);
+  for (int width = most; width >= 2; width /= 2) {
+    for (int height = most; height >= 2; height /= 2) {
+      output.specialize(extent_of(output, c) >= width && extent_of(output, x) >= height)
+          .tile(c, x, ci, xi, width, height, TailStrategy::ShiftInwards)
+          .reorder(ci, xi, yi, c, x)
+          .vectorize(ci)
+          .unroll(xi)
+          .never_partition_all();
+    }
+  }
+  output.specialize_fail("too small for a tile");
+  Func tile = input.in();
+  tile.compute_at(output, yi).vectorize(tile.args()[1]).unroll(tile.args()[0]);
+}
+
+void gather_runs(Func output, const Tuning& tuning) {
+  run_rows_as_tasks(output, row_bytes(output));
+  const Expr bytes = extent_of(output, c);
+  for (int move = 4; move <= tuning.vector_bytes; move *= 2) {
+    output.specialize(bytes > move && bytes <= 2 * move)
+        .split(c, c, ci, move, TailStrategy::ShiftInwards)
+        .vectorize(ci)
+        .unroll(c)
+        .never_partition({x});
+  }
+  for (const int move : {kUnrolled * tuning.vector_bytes, 2 * tuning.vector_bytes})
+    output.specialize(bytes >= move).vectorize(c, move).never_partition({c, x});
+  output.specialize_fail("runs are too short");
+}
+
 void gather_columns(Func output, const Tuning& tuning) {
   run_rows_as_tasks(output, row_bytes(output));
   // Lanes are loaded one by one, and filling more than 128 bits costs shuffles that save no time.

@@ -19,6 +19,12 @@ void move_pairs(Halide::Func output);
 // c is 2 to 4 lanes, which lie side by side in `packed`: the output or the input. x is at least a vector.
 void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, const Tuning& tuning);
 
+// c is dense in the output and x in the input. Both are at least 2.
+void move_tiles(Halide::Func output, Halide::ImageParam input);
+
+// As move_runs, with no loop for a short run.
+void gather_runs(Halide::Func output, const Tuning& tuning);
+
 // c is a single element, and x is at least a vector.
 void gather_columns(Halide::Func output, const Tuning& tuning);
 

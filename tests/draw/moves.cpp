@@ -76,7 +76,7 @@ void draw_pads(Random& random, const Paddable& array, halops_pad_options& option
 Call draw_block_move(Random& random, Size size, Operator op) {
   return draw_until_sized(size, [&] {
     auto options = defaults<halops_block_options>();
-    options.block_size = random.pick({1, 2, 2, 2, 3, 3, 4, 4, 5, 8});
+    options.block_size = random.pick({1, 2, 2, 2, 3, 3, 4, 4, 5, 7, 8, 11});
     options.mode = random.pick({HALOPS_DCR, HALOPS_CRD});
     const int64_t area = options.block_size * options.block_size;
     Planes planes = draw_planes(random, size, random.pick({"NCHW", "NHWC", "NCHW", "NHWC", "CHW", "HWC"}));
