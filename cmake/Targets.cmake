@@ -28,11 +28,11 @@ function(halops_isa name)
 endfunction()
 
 set(haswell sse41 avx f16c fma avx2)
-halops_isa(x86_64 SERVES HALOPS_TARGET_X86_64 KINDS GENERAL TUNED MOVE VECTOR_BYTES 16)
-halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED MOVE EXTERN VECTOR_BYTES 32 FEATURES ${haswell})
-# Moves wait for memory, and wider vectors only straddle more cache lines.
+halops_isa(x86_64 SERVES HALOPS_TARGET_X86_64 KINDS GENERAL TUNED NARROW MOVE VECTOR_BYTES 16)
+halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED NARROW MOVE EXTERN VECTOR_BYTES 32 FEATURES ${haswell})
+# Moves wait for memory, and wider vectors only straddle more cache lines. NARROW kernels gain nothing from them either.
 halops_isa(avx512 SERVES HALOPS_TARGET_AVX512 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell} avx512 avx512_skylake)
-halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED MOVE EXTERN VECTOR_BYTES 16)
+halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED NARROW MOVE EXTERN VECTOR_BYTES 16)
 # The driver compiles PTX for any later GPU.
 halops_isa(cuda SERVES HALOPS_TARGET_CUDA KINDS GENERAL GPU FEATURES cuda cuda_capability_75)
 

@@ -18,11 +18,17 @@ Expr is_within(const Expr& index, const Expr& extent) { return index >= 0 && ind
 
 struct Dilate : KernelGenerator<Dilate> {
   // The rows form takes flat rows of interleaved channels as one channel, with offsets along x in elements.
-  enum Form { kGeneral, kRows, kPlanes, kChannels };
-  GeneratorParam<Form> form{
-      "form",
-      kGeneral,
-      {{"general", kGeneral}, {"rows", kRows}, {"planes", kPlanes}, {"channels", kChannels}}};
+  // The pixels form computes such rows whole, and keeps the pixels that its stride meets. The small form
+  // joins a padded plane's rows into one, and does the same.
+  enum Form { kGeneral, kRows, kPlanes, kChannels, kPixels, kSmall };
+  GeneratorParam<Form> form{"form",
+                            kGeneral,
+                            {{"general", kGeneral},
+                             {"rows", kRows},
+                             {"planes", kPlanes},
+                             {"channels", kChannels},
+                             {"pixels", kPixels},
+                             {"small", kSmall}}};
 
   Input<Buffer<void, 4>> input{"input"};
   Input<Buffer<void, 4>> filter{"filter"};
@@ -35,6 +41,8 @@ struct Dilate : KernelGenerator<Dilate> {
   Input<bool> skips_outside{"skips_outside"};
   Input<double> pad_value{"pad_value"};
   Output<Buffer<void, 4>> output{"output"};
+
+  bool has_flat_rows() const { return form == kRows || form == kPixels; }
 
   // Holds every sum exactly, or rounded as the output would round it.
   Type sum_type() const {
@@ -51,6 +59,12 @@ struct Dilate : KernelGenerator<Dilate> {
   bool negates_at_taps() const { return sum_type().is_float() && tuning().morphology.negates_at_taps; }
   Expr staged(const Expr& value) const { return negates_at_taps() ? value : oriented(value); }
 
+  Expr staged_pixel(const Expr& pixel) const { return staged(widened(sum_type(), typed(pixel))); }
+  Expr outside() const {
+    return select(skips_outside, negates_at_taps() ? oriented(skipped()) : skipped(),
+                  staged(cast(sum_type(), pad_value)));
+  }
+
   Expr padded_pixel(const Expr& padded_x, const Expr& padded_y) {
     const Expr column = padded_x - before[0];
     const Expr row = padded_y - before[1];
@@ -58,17 +72,32 @@ struct Dilate : KernelGenerator<Dilate> {
     const Expr height = input.dim(2).extent();
     const Expr pixel = input(index_into(c, input.dim(0).extent()), clamp(likely(column), 0, width - 1),
                              clamp(row, 0, height - 1), n);
-    const Expr outside = select(skips_outside, negates_at_taps() ? oriented(skipped()) : skipped(),
-                                staged(cast(sum_type(), pad_value)));
-    const Expr in_row = select(is_within(row, height), staged(widened(sum_type(), typed(pixel))), outside);
-    return select(is_within(column, width), likely(in_row), outside);
+    const Expr in_row = select(is_within(row, height), staged_pixel(pixel), outside());
+    return select(is_within(column, width), likely(in_row), outside());
+  }
+
+  // Of the small form's padded rows.
+  Expr pitch() {
+    return max(before[0] + input.dim(1).extent(), (output.dim(1).extent() - 1) * strides[0] + reach[0] + 1);
+  }
+
+  // Writes the padding, and then the image's rows over it, in pieces whose last overlaps the one before.
+  RDom stage_small_plane(Func& padded) {
+    const Expr width = input.dim(1).extent();
+    const Expr length = schedules::cpu::piece_of_row(width);
+    const RDom piece(0, length, 0, input.dim(2).extent(), 0, (width - 1) / length + 1, "piece");
+    const Expr column = index_into(min(piece.z * length, width - length), width - length + 1) + piece.x;
+    padded(c, x, y, n) = outside();
+    padded(c, (piece.y + before[1]) * pitch() + before[0] + column, y, n) =
+        staged_pixel(input(0, column, piece.y, n));
+    return piece;
   }
 
   // Where the weights of (c, x) are. Along a flat row they repeat, so a group of vectors finds its own at
   // some phase.
   Expr channel() const {
-    Expr plain = form == kRows ? x : c;
-    if (form != kRows || on_gpu() || !by_hand()) return plain;
+    Expr plain = has_flat_rows() ? x : c;
+    if (!has_flat_rows() || on_gpu() || !by_hand()) return plain;
     const int group = schedules::cpu::kVectorsToRowGroup * vector_bytes / sum_type().bytes();
     return x / group * group % filter.dim(0).extent() + x % group;
   }
@@ -82,10 +111,13 @@ struct Dilate : KernelGenerator<Dilate> {
     const auto place = [&](int axis) { return index_into(taps(2 + axis, k), filter.dim(1 + axis).extent()); };
     Func weights("weights");
     const Expr channels = filter.dim(0).extent();
-    const Expr weight = filter(form == kRows ? c % channels : index_into(c, channels), place(0), place(1), n);
+    const Expr weight =
+        filter(has_flat_rows() ? c % channels : index_into(c, channels), place(0), place(1), n);
     weights(c, k, n) =
         select(mask(place(0), place(1), n) == 0, skipped(), widened(sum_type(), typed(weight)));
-    const WindowTaps window = window_taps(taps, 0, taps.dim(1).extent(), {reach[0], reach[1]});
+    WindowTaps window = window_taps(taps, 0, taps.dim(1).extent(), {reach[0], reach[1]});
+    if (form == kSmall)
+      window = {lambda(k, window.dx(k) + window.dy(k) * pitch()), lambda(k, 0), window.first, window.count};
     const Type type = meaning(output.type());
     const Expr lowest = type.is_float() ? real_constant(sum_type(), lowest_finite(type))
                                         : (sum_type().is_float() ? Expr(-0x1p40) : skipped());
@@ -93,8 +125,13 @@ struct Dilate : KernelGenerator<Dilate> {
     // elements. Their taps count in those rows.
     const Expr dealt = form == kPlanes ? Expr(strides[0]) : 1;
     Func padded("padded");
-    padded(c, x, y, n) = padded_pixel(x * dealt + y % dealt, y / dealt);
-    const WindowRule rule{form == kRows || form == kPlanes ? Expr(1) : strides[0],
+    RDom piece;
+    if (form == kSmall) {
+      piece = stage_small_plane(padded);
+    } else {
+      padded(c, x, y, n) = padded_pixel(x * dealt + y % dealt, y / dealt);
+    }
+    const WindowRule rule{form == kGeneral || form == kChannels ? Expr(strides[0]) : 1,
                           form == kRows ? Expr(1) : strides[1] * dealt, lowest,
                           negates_at_taps() ? sign() : Expr()};
     const RunningMaximum maximum = dilate(padded, lambda(c, x, k, n, weights(channel(), k, n)), window, rule);
@@ -104,12 +141,15 @@ struct Dilate : KernelGenerator<Dilate> {
     if (form == kRows && !on_gpu())
       result = after_prefetch(input, {0, x, y + reach[1] - before[1] + tuning().morphology.weighted_rows, n},
                               result);
-    output(c, x, y, n) = result;
+    Func results("results");
+    results(c, x, y, n) = result;
+    output(c, x, y, n) = form == kSmall    ? results(c, y * strides[1] * pitch() + x * strides[0], 0, n)
+                         : form == kPixels ? results(0, x * strides[0] + c, y, n)
+                                           : results(c, x, y, n);
     has_any_strides(output);
-    if (form == kRows) {
-      input.dim(0).set_extent(1).dim(1).set_stride(1);
-      output.dim(0).set_extent(1).dim(1).set_stride(1);
-    }
+    if (has_flat_rows() || form == kSmall) input.dim(0).set_extent(1).dim(1).set_stride(1);
+    if (form == kRows || form == kSmall) output.dim(0).set_extent(1).dim(1).set_stride(1);
+    if (form == kPixels) output.dim(0).set_stride(1);
     if (!by_hand()) return;
     if (on_gpu()) {
       return form == kRows ? schedules::cuda::dilate_tiles(padded, maximum, output, {reach[0], reach[1]})
@@ -124,6 +164,12 @@ struct Dilate : KernelGenerator<Dilate> {
       case kChannels:
         return schedules::cpu::dilate_channels({padded, weights, maximum, output}, input.dim(0).stride(),
                                                strides[0], tuning());
+      case kPixels:
+        return schedules::cpu::dilate_pixels({padded, weights, maximum, output}, results, strides[0],
+                                             tuning());
+      case kSmall:
+        return schedules::cpu::dilate_small({padded, weights, maximum, output}, results, piece,
+                                            input.dim(1).extent(), strides[0], tuning());
     }
   }
 };

@@ -51,6 +51,14 @@ halops_dtype checked_types(const Operands& call, const halops_morphology_options
   return output;
 }
 
+// How a kernel that takes one tap at a time sees the image.
+enum Staging {
+  kAsGiven,
+  kFlatRows,   // Channels are part of the row.
+  kFlatInput,  // The same, for the input alone.
+  kDealtRows,  // Each row is dealt out to as many as the stride.
+};
+
 class MorphologyPlanner {
  public:
   MorphologyPlanner(const Operands& call, const WindowQuery& query, const halops_morphology_options& options,
@@ -62,14 +70,14 @@ class MorphologyPlanner {
         output_dtype_(call[kOutput].dtype),
         input_(call[kInput], query.layout),
         output_(call[kOutput], query.layout),
-        carried_(input_, output_) {
+        carried_(input_, output_),
+        is_mask_(call[kSecond].shape.rank == 2) {
     const halops_tensor& filter = call[kSecond];
-    const bool is_mask = filter.shape.rank == 2;
     const Image weights(filter,
-                        Layout(is_mask ? "HW" : chosen_name(options, options.filter_layout), filter.shape));
+                        Layout(is_mask_ ? "HW" : chosen_name(options, options.filter_layout), filter.shape));
     filter_columns_ = weights.x();
     filter_rows_ = weights.y();
-    if (filter_columns_.extent * filter_rows_.extent > kMaxExtent / 2) {
+    if (tap_count() > kMaxExtent / 2) {
       refuse("filter has shape ", filter.shape, ", expected fewer than 2^30 taps");
     }
     if (erodes) {
@@ -78,25 +86,29 @@ class MorphologyPlanner {
         dim->stride = -dim->stride;
       }
     }
-    is_mask_ = is_mask;
     if (call.has_mask_on_cpu()) {
       mask_ =
           read_mask(&required(static_cast<const uint8_t*>(filter.data), "filter's data") + filter_offset_);
-    } else if (!is_mask) {
+    } else if (!is_mask_) {
       const Axis channels = joint_axis(input_.channels, output_.channels, weights.channels);
       const bool interleaved = std::abs(channels.stride[kOutput]) < std::abs(output_.x().stride);
       carried_.inner = interleaved ? channels : Axis{};
       carried_.outer = folded({joint_axis(input_.batch, output_.batch), interleaved ? Axis{} : channels});
     }
+    small_kernel_ = small_kernel(target);
     // Rows of small planes fill no vector, so vectors run across the planes.
-    if (!is_gpu(target) && carried_.inner.extent == 1 && output_.x().extent < kNarrowRow &&
-        !carried_.outer.empty() && are_many_and_near(carried_.outer.front())) {
+    if (!is_gpu(target) && small_kernel_ == nullptr && carried_.inner.extent == 1 &&
+        output_.x().extent < kNarrowRow && !carried_.outer.empty() &&
+        are_many_and_near(carried_.outer.front())) {
       carried_.inner = take_innermost(carried_.outer);
     }
   }
 
   Step step(halops_target target) const {
     if (input_dtype_ == output_dtype_ && is_worth_staging()) {
+      if (small_kernel_ != nullptr) {
+        if (auto step = if_it_fits(by_taps(*small_kernel_))) return *std::move(step);
+      }
       if (auto step = flat_step(target)) return *std::move(step);
       if (auto step = is_gpu(target) ? gpu_step(target) : weighted_step(target)) return *std::move(step);
     }
@@ -106,7 +118,7 @@ class MorphologyPlanner {
  private:
   Mask read_mask(const uint8_t* first) const {
     Mask mask{static_cast<int32_t>(filter_columns_.extent), static_cast<int32_t>(filter_rows_.extent), {}};
-    mask.is_set.resize(filter_columns_.extent * filter_rows_.extent);
+    mask.is_set.resize(tap_count());
     for (int64_t y = 0; y < mask.rows; ++y) {
       const uint8_t* row = first + y * filter_rows_.stride;
       std::generate_n(
@@ -131,37 +143,79 @@ class MorphologyPlanner {
   }
 
   // Whether a row of interleaved channels can be taken as one channel.
-  bool has_flat_rows() const {
+  bool has_dense_pixels() const {
     const int64_t bytes = element_bytes(input_dtype_);
     const int64_t channels = carried_.inner.extent;
-    return query_.strides[kX] == 1 && carried_.inner.is_dense(bytes) &&
-           input_.x().is_dense(channels * bytes) && output_.x().is_dense(channels * bytes) &&
-           (std::max(input_.x().extent, output_.x().extent) + reach(kX)) * channels <= kMaxExtent / 2;
+    return carried_.inner.is_dense(bytes) && input_.x().is_dense(channels * bytes) &&
+           output_.x().is_dense(channels * bytes) &&
+           std::max(input_.x().extent + reach(kX), padded_extent(kX)) <= kMaxExtent / 2 / channels;
+  }
+  bool has_flat_rows() const { return query_.strides[kX] == 1 && has_dense_pixels(); }
+
+  int64_t sum_bytes() const { return input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_); }
+  int64_t tap_count() const { return filter_columns_.extent * filter_rows_.extent; }
+  bool is_strided() const { return query_.strides[kX] > 1 || query_.strides[kY] > 1; }
+  int64_t padded_extent(int axis) const {
+    return output_.space[axis].extent * query_.strides[axis] + reach(axis);
+  }
+
+  // For planes whose rows are too short to repay what the other kernels spend on each.
+  const Kernel* small_kernel(halops_target target) const {
+    constexpr int64_t kMostRowBytes = 512;
+    constexpr int64_t kMostStridedBytes = 5120;
+    constexpr int64_t kMostStaged = 1 << 15;
+    const int64_t row_bytes = padded_extent(kX) * sum_bytes();
+    if (is_gpu(target) || input_dtype_ != output_dtype_ || carried_.inner.extent > 1 || !has_dense_pixels() ||
+        input_.x().extent < 4 || row_bytes > kMostRowBytes ||
+        padded_extent(kY) > kMostStaged / padded_extent(kX))
+      return nullptr;
+    // It also sums the windows that a stride skips.
+    if (is_strided() && row_bytes * tap_count() > kMostStridedBytes) return nullptr;
+    // A mask's own kernels share maxima between taps, and a row costs them about as much as these sums.
+    const int64_t mask_row_bytes = 400 * (filter_rows_.extent + filter_columns_.extent);
+    if (is_mask_ && has_flat_rows() && output_.x().extent >= kNarrowRow &&
+        row_bytes * tap_count() > mask_row_bytes)
+      return nullptr;
+    return tuned_kernel(with_types("dilate_small_"), target, INT64_MAX);
+  }
+
+  // For interleaved channels that fill a vector at most. Sums at the pixels that a stride skips cost less
+  // than staging such channels apart, unless the taps are very many.
+  const Kernel* pixels_kernel(halops_target target) const {
+    constexpr int64_t kSumsToStagedPixel = 20;  // In vectors.
+    const int64_t pixel_bytes = carried_.inner.extent * sum_bytes();
+    // The planes kernel stages these in whole vectors.
+    if (carried_.inner.extent == 1 && query_.strides[kX] <= 2) return nullptr;
+    if (!has_dense_pixels() || reach(kX) * carried_.inner.extent > kMostRowReach) return nullptr;
+    const Kernel* kernel = tuned_kernel(with_types("dilate_pixels_"), target, INT64_MAX);
+    if (kernel == nullptr || pixel_bytes > kernel->vector_bytes) return nullptr;
+    if (pixel_bytes == kernel->vector_bytes && !is_strided()) return nullptr;
+    const int64_t wasted = tap_count() * (query_.strides[kX] - 1) * pixel_bytes / kernel->vector_bytes;
+    return wasted <= kSumsToStagedPixel * query_.strides[kX] * query_.strides[kY] ? kernel : nullptr;
   }
 
   std::optional<Step> weighted_step(halops_target target) const {
-    const int64_t sum_bytes = input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_);
     const Axis& channels = carried_.inner;
     const Kernel* kernel = nullptr;
     // The end of a flat row may be stored element by element, so it should be a small part.
     const int64_t row = output_.x().extent * channels.extent;
     if (has_flat_rows() && query_.strides[kY] == 1 && reach(kX) * channels.extent <= kMostRowReach &&
         row >= (input_dtype_ == HALOPS_UINT8 ? 512 : 128)) {
-      kernel = tuned_kernel(with_types("dilate_rows_"), target, row * sum_bytes / 2);
-      if (kernel != nullptr) return if_it_fits(by_taps(*kernel, 1, channels.extent));
+      kernel = tuned_kernel(with_types("dilate_rows_"), target, row * sum_bytes() / 2);
+      if (kernel != nullptr) return if_it_fits(by_taps(*kernel, kFlatRows));
     }
+    if (const Kernel* pixels = pixels_kernel(target)) return if_it_fits(by_taps(*pixels, kFlatInput));
     if ((channels.is_dense(element_bytes(input_dtype_)) || channels.extent >= kManyPlanes) &&
         output_.x().extent >= 4) {
-      kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes);
+      kernel = tuned_kernel(with_types("dilate_channels_"), target, channels.extent * sum_bytes());
     }
-    int64_t dealt = 1;
+    if (kernel != nullptr) return if_it_fits(by_taps(*kernel));
     const int64_t padded_rows = (output_.y().extent + 8) * query_.strides[kY] + reach(kY);
-    if (kernel == nullptr && channels.extent <= 16 && padded_rows * query_.strides[kX] <= kMaxExtent) {
-      dealt = query_.strides[kX];
-      kernel = tuned_kernel(with_types("dilate_planes_"), target, output_.x().extent * sum_bytes);
+    if (channels.extent <= 16 && padded_rows * query_.strides[kX] <= kMaxExtent) {
+      kernel = tuned_kernel(with_types("dilate_planes_"), target, output_.x().extent * sum_bytes());
     }
     if (kernel == nullptr) return {};
-    return if_it_fits(by_taps(*kernel, dealt));
+    return if_it_fits(by_taps(*kernel, kDealtRows));
   }
 
   // The bytes of a GPU's tile with this much around it.
@@ -175,10 +229,10 @@ class MorphologyPlanner {
     const int64_t bytes = tile_bytes(reach(kX) * channels, reach(kY), 4);
     const bool shares = has_flat_rows() && query_.strides[kY] == 1 && bytes <= tables::kSharedBytes &&
                         output_.x().extent * channels >= tables::kWindowTile.width / 2 &&
-                        4 * bytes <= tile_bytes(0, 0, 4) * filter_columns_.extent * filter_rows_.extent;
+                        4 * bytes <= tile_bytes(0, 0, 4) * tap_count();
     const Kernel* kernel = tuned_kernel(with_types(shares ? "dilate_rows_" : "dilate_channels_"), target, 0);
     if (kernel == nullptr) return {};
-    return if_it_fits(by_taps(*kernel, 1, shares ? channels : 1));
+    return if_it_fits(by_taps(*kernel, shares ? kFlatRows : kAsGiven));
   }
 
   // Whether a GPU's block holds every level of a chain.
@@ -197,13 +251,15 @@ class MorphologyPlanner {
     return query_.strides[kY] == 1 && total <= tables::kSharedBytes;
   }
 
-  // The kernel deals each row out to `dealt` rows, or takes `flat` channels as part of the row.
-  Step by_taps(const Kernel& kernel, int64_t dealt = 1, int64_t flat = 1) const {
+  Step by_taps(const Kernel& kernel, Staging staging = kAsGiven) const {
     const halide_type_t type = element_type(input_dtype_);
     const Axis& channels = carried_.inner;
+    const int64_t dealt = staging == kDealtRows ? query_.strides[kX] : 1;
+    const int64_t flat = staging == kFlatRows || staging == kFlatInput ? channels.extent : 1;
     Step step(kernel, carried_.outer);
     const auto dims = [&](Role role, const Image& image) -> std::vector<Dim> {
-      if (flat == 1) return {channels.of(role), image.x(), image.y()};
+      if (flat == 1 || (role == kOutput && staging == kFlatInput))
+        return {channels.of(role), image.x(), image.y()};
       return {{}, {image.x().extent * flat, channels.stride[role]}, image.y()};
     };
     step.view(kInput, type, dims(kInput, input_));
@@ -231,8 +287,9 @@ class MorphologyPlanner {
     }
     step.cost(static_cast<int64_t>(taps.size()) / 8 + 1);
     step.table(std::move(taps), 4);
-    for (const int64_t value : {reach(kX) * flat / dealt, reach(kY) * dealt + dealt - 1, query_.strides[kX],
-                                query_.strides[kY], query_.before[kX] * flat, query_.before[kY]}) {
+    for (const int64_t value :
+         {reach(kX) * flat / dealt, reach(kY) * dealt + dealt - 1, query_.strides[kX] * flat,
+          query_.strides[kY], query_.before[kX] * flat, query_.before[kY]}) {
       step.scalar(static_cast<int32_t>(value));
     }
     step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0);
@@ -306,9 +363,10 @@ class MorphologyPlanner {
   halops_dtype input_dtype_, output_dtype_;
   Image input_, output_;
   CarriedAxes carried_;
+  bool is_mask_;
   Dim filter_columns_, filter_rows_;  // Reversed for erosion.
   int64_t filter_offset_ = 0;
-  bool is_mask_ = false;
+  const Kernel* small_kernel_ = nullptr;
   std::optional<Mask> mask_;  // None for one on a device, which only a kernel can read.
 };
 

@@ -166,6 +166,89 @@ void dilate_channels(WeightedStages stages, const Expr& input_c_stride, const Ex
   output.specialize(output.output_buffer().dim(0).stride() == 1);
 }
 
+void dilate_pixels(WeightedStages stages, Func results, const Expr& pixel_step, const Tuning& tuning) {
+  Func output = stages.output;
+  Func best = stages.maximum.best;
+  const int lanes = tuning.vector_bytes / best.type().bytes();
+  // A tile's input stays in the L1 cache.
+  constexpr int kTileWidth = 512;
+  constexpr int kTileHeight = 8;
+  output
+      .split(x, xo, xi, even_tile(extent_of(output, x), max(kTileWidth / pixel_step, 1)),
+             TailStrategy::ShiftInwards)
+      .split(y, yo, yi, kTileHeight, TailStrategy::GuardWithIf)
+      .reorder(c, xi, yi, xo, yo)
+      .never_partition_all();
+  run_as_tasks(output, {yo, n});
+  // A pixel is stored in moves that overlap.
+  for (const int width : {4, 2}) {
+    output.specialize(extent_of(output, c) >= width)
+        .split(c, co, ci, width, TailStrategy::ShiftInwards)
+        .reorder(ci, xi, co)
+        .vectorize(ci)
+        .never_partition_all();
+  }
+  output.reorder(xi, c);
+
+  const int group = kVectorsToRowGroup * lanes;
+  results.compute_at(output, xo)
+      .reorder_storage(x, y, c)
+      .align_bounds(x, group)
+      .tile(x, y, block, yo, lane, yi, group, tuning.morphology.weighted_rows, TailStrategy::RoundUp)
+      .reorder(lane, yi, block, yo, c)
+      .vectorize(lane)
+      .unroll(yi)
+      .never_partition_all();
+  best.compute_at(results, block).reorder_storage(x, y, c).vectorize(x).unroll(y);
+  best.update().reorder(x, y, stages.maximum.updates[0].tap).vectorize(x).unroll(y);
+  stages.weights.compute_at(output, task);
+  stages.padded.compute_at(output, xo)
+      .reorder_storage(x, y, c)
+      .reorder(x, y, c)
+      .vectorize(x, lanes, TailStrategy::RoundUp)
+      .never_partition({y, c, n});
+}
+
+Expr piece_of_row(const Expr& width) { return select(width >= 16, 16, width >= 8, 8, 4); }
+
+void dilate_small(WeightedStages stages, Func results, const RDom& piece, const Expr& input_width,
+                  const Expr& stride_x, const Tuning& tuning) {
+  Func output = stages.output;
+  Func best = stages.maximum.best;
+  const int lanes = tuning.vector_bytes / best.type().bytes();
+  const int group = std::min(kRowsAtOnce * kSideBySide * lanes, 64);
+  constexpr int kTaskElements = 8192;
+  const Expr width = extent_of(output, x);
+  const Var plane("plane");
+  output
+      .split(n, task, plane, max(kTaskElements / max(width * extent_of(output, y), 1), 1),
+             TailStrategy::GuardWithIf)
+      .parallel(task)
+      .never_partition_all();
+  for (const int length : {16, 8, 4}) {
+    // Rows are short, so the inner loops run down them.
+    output.specialize(stride_x == 1 && width >= length)
+        .split(x, block, lane, length, TailStrategy::ShiftInwards)
+        .reorder(lane, y, block)
+        .vectorize(lane)
+        .never_partition_all();
+  }
+
+  for (Func stage : {results, stages.padded}) {
+    stage.compute_at(output, plane)
+        .hoist_storage(output, task)
+        .reorder_storage(x, y, c)
+        .split(x, block, lane, group, TailStrategy::RoundUp)
+        .vectorize(lane)
+        .never_partition_all();
+  }
+  Stage rows = stages.padded.update().allow_race_conditions().vectorize(piece.x).never_partition_all();
+  for (const int length : {16, 8}) rows.specialize(input_width >= length);
+  best.compute_at(results, block).reorder_storage(x, y, c).vectorize(x);
+  best.update().reorder(x, stages.maximum.updates[0].tap).vectorize(x);
+  stages.weights.compute_at(output, plane).hoist_storage(output, task);
+}
+
 void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, Func output,
                  const MaskShape& mask, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / output.type().bytes();

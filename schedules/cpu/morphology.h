@@ -30,6 +30,18 @@ void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, co
 void dilate_channels(WeightedStages stages, const Halide::Expr& input_c_stride, const Halide::Expr& stride_x,
                      const Tuning& tuning);
 
+// `results` are flat rows, from which the output picks a pixel at each `pixel_step`.
+void dilate_pixels(WeightedStages stages, Halide::Func results, const Halide::Expr& pixel_step,
+                   const Tuning& tuning);
+
+// A padded plane is one flat row, and so are its `results`. It is staged by `piece`: lane, row and place in
+// the row. Input rows have at least 4 elements.
+void dilate_small(WeightedStages stages, Halide::Func results, const Halide::RDom& piece,
+                  const Halide::Expr& input_width, const Halide::Expr& stride_x, const Tuning& tuning);
+
+// How much of a short row moves at once.
+Halide::Expr piece_of_row(const Halide::Expr& width);
+
 // A mask's first level.
 struct StagedRows {
   Halide::Func rows;
