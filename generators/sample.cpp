@@ -1,6 +1,7 @@
 // The kernels of grid_sample, affine_sample and affine_grid.
 #include "algorithms/sample.h"
 
+#include "algorithms/convert.h"
 #include "halops/options.h"
 #include "kernel_generator.h"
 #include "schedules/cpu/sample.h"
@@ -130,24 +131,36 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
   Expr locate(const PerAxis& starts) {
     Expr offset = starts[0] * pixel_stride();
     for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
-    if (on_gpu()) return offset;
-    // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
-    // early.
-    const Expr last_row = offset + (slots() - 1) * (rank == 3 ? strides[1] + strides[2] : strides[1]);
-    for (int plane = 0; plane < (form == kPlanes ? 4 : 1); ++plane) {
-      offset = after_prefetch(input, {last_row, min(plane, input.dim(1).extent() - 1), n}, offset);
-    }
-    return offset;
+    return on_gpu() || prefetch_step() > 0 ? offset : prefetched(offset);
   }
 
-  Expr load(const Footprint& footprint, const Expr& offset, const Expr& plane) {
-    const Expr row = footprint.place(0) + py * strides[1] + pz * strides[2];
+  // A vector of footprints prefetches only for its first patch, which misses cache lines if it spans many
+  // bytes. Then every so many patches prefetch, in a pass of their own. 0 if there is none.
+  int prefetch_step() const {
+    if (on_gpu() || !by_hand()) return 0;
+    const int pixel_bytes = channels() * input.type().bytes();
+    if (form == kChannels || pixel_bytes > 8) return 1;
+    return input.type().bytes() == 4 && pixel_bytes * vector_bytes / 4 > 32 ? 4 : 0;
+  }
+
+  // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for
+  // early.
+  Expr prefetched(const Expr& offset) {
+    const Expr last_row = offset + (slots() - 1) * (rank == 3 ? strides[1] + strides[2] : strides[1]);
+    Expr result = offset;
+    for (int plane = 0; plane < (form == kPlanes ? 4 : 1); ++plane)
+      result = after_prefetch(input, {last_row, min(plane, input.dim(1).extent() - 1), n}, result);
+    return result;
+  }
+
+  Expr load(const Func& offsets, const Expr& offset, const Expr& plane) {
+    const Expr row = reinterpret<int32_t>(offsets(x, y, z, n)) + py * strides[1] + pz * strides[2];
     return typed(input(index_into(row + offset, input.dim(0).extent()), plane, n));
   }
 
   // A row of a patch of small pixels is a few wide words, the last of which may overlap the one before.
   // Defines `words`.
-  Func patch_of_words(const Footprint& footprint, Func& words) {
+  Func patch_of_words(const Func& offsets, Func& words) {
     const Type type = input.type();
     const int pixel = channels();
     const int row = slots() * pixel;
@@ -158,7 +171,7 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Type bits = UInt(type.bits());
     std::vector<Expr> parts(per_word);
     for (int i = 0; i < per_word; ++i) {
-      parts[i] = load(footprint, first_of(px) + i, c);
+      parts[i] = load(offsets, first_of(px) + i, c);
     }
     words(px, py, pz, c, x, y, z, n) = reinterpret(UInt(per_word * type.bits()), concat_bits(parts));
 
@@ -187,12 +200,15 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const Func positions = where.positions(input_extents);
     const Footprint footprint(positions, input_extents, where.rule(static_cast<int>(mode)), Float(32),
                               [&](const PerAxis& starts) { return locate(starts); });
+    Func offsets("offsets");
+    offsets(x, y, z, n) =
+        as_stored_index(prefetch_step() > 0 ? prefetched(footprint.place(0)) : footprint.place(0));
     const bool picks = mode == HALOPS_SAMPLE_NEAREST && input.type() == output.type();
     const bool by_words = by_hand() && !picks && (form == kPlanes || channels() > 1);
     Func words("words");
-    const Func patch = by_words       ? patch_of_words(footprint, words)
-                       : has_planes() ? lambda_of_patch(load(footprint, px * pixel_stride(), c))
-                                      : lambda_of_patch(load(footprint, px * pixel_stride() + c, 0));
+    const Func patch = by_words       ? patch_of_words(offsets, words)
+                       : has_planes() ? lambda_of_patch(load(offsets, px * pixel_stride(), c))
+                                      : lambda_of_patch(load(offsets, px * pixel_stride() + c, 0));
     output = picks ? pick(patch, footprint, first_element(fill))
                    : blend(patch, footprint, typed(first_element(fill)), meaning(output.type()));
 
@@ -202,8 +218,8 @@ struct SampleTuned : KernelGenerator<SampleTuned> {
     const SampleStages stages{positions, footprint.func, by_words ? words : patch, output};
     if (!by_hand()) return;
     if (on_gpu()) return schedules::cuda::sample_tuned(stages, where.is_affine, where.padding_mode);
-    const schedules::cpu::SampleSource source{where.is_affine, where.affine.along_x, where.grid,
-                                              where.padding_mode};
+    const schedules::cpu::SampleSource source{
+        where.is_affine, where.affine.along_x, where.grid, where.padding_mode, offsets, prefetch_step()};
     if (by_words || has_planes()) return schedules::cpu::sample_words(stages, source, channels(), tuning());
     schedules::cpu::sample_channels(stages, source, channels(), tuning());
   }

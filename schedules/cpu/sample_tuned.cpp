@@ -41,6 +41,14 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
         .vectorize(x, lanes, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
+  if (source.prefetch_step > 0) {
+    Func(source.offsets)
+        .compute_at(output, xo)
+        .bound_storage(x, kTileWidth)
+        .bound_storage(y, height)
+        .vectorize(x, source.prefetch_step, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
   Func(source.along_x)
       .compute_at(output, xo)
       .reorder_storage(x, c)
