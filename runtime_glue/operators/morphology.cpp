@@ -121,6 +121,10 @@ class MorphologyPlanner {
     mask.is_set.resize(tap_count());
     for (int64_t y = 0; y < mask.rows; ++y) {
       const uint8_t* row = first + y * filter_rows_.stride;
+      if (filter_columns_.stride == 1) {
+        std::copy_n(row, mask.columns, &mask.is_set[y * mask.columns]);
+        continue;
+      }
       std::generate_n(
           &mask.is_set[y * mask.columns], mask.columns,
           [row, stride = filter_columns_.stride, x = int64_t{0}]() mutable { return row[x++ * stride]; });
@@ -142,7 +146,6 @@ class MorphologyPlanner {
     return name + type_suffix(element_type(input_dtype_)) + "_" + type_suffix(element_type(output_dtype_));
   }
 
-  // Whether a row of interleaved channels can be taken as one channel.
   bool has_dense_pixels() const {
     const int64_t bytes = element_bytes(input_dtype_);
     const int64_t channels = carried_.inner.extent;
@@ -150,6 +153,8 @@ class MorphologyPlanner {
            output_.x().is_dense(channels * bytes) &&
            std::max(input_.x().extent + reach(kX), padded_extent(kX)) <= kMaxExtent / 2 / channels;
   }
+
+  // Whether a row of interleaved channels can be taken as one channel.
   bool has_flat_rows() const { return query_.strides[kX] == 1 && has_dense_pixels(); }
 
   int64_t sum_bytes() const { return input_dtype_ == HALOPS_UINT8 ? 2 : element_bytes(input_dtype_); }
@@ -162,20 +167,22 @@ class MorphologyPlanner {
   // For planes whose rows are too short to repay what the other kernels spend on each.
   const Kernel* small_kernel(halops_target target) const {
     constexpr int64_t kMostRowBytes = 512;
-    constexpr int64_t kMostStridedBytes = 5120;
     constexpr int64_t kMostStaged = 1 << 15;
+    const int64_t width = input_.x().extent;
     const int64_t row_bytes = padded_extent(kX) * sum_bytes();
     if (is_gpu(target) || input_dtype_ != output_dtype_ || carried_.inner.extent > 1 || !has_dense_pixels() ||
-        input_.x().extent < 4 || row_bytes > kMostRowBytes ||
-        padded_extent(kY) > kMostStaged / padded_extent(kX))
+        width < 4 || row_bytes > kMostRowBytes || padded_extent(kY) > kMostStaged / padded_extent(kX))
       return nullptr;
-    // It also sums the windows that a stride skips.
-    if (is_strided() && row_bytes * tap_count() > kMostStridedBytes) return nullptr;
-    // A mask's own kernels share maxima between taps, and a row costs them about as much as these sums.
-    const int64_t mask_row_bytes = 400 * (filter_rows_.extent + filter_columns_.extent);
-    if (is_mask_ && has_flat_rows() && output_.x().extent >= kNarrowRow &&
-        row_bytes * tap_count() > mask_row_bytes)
-      return nullptr;
+
+    // It also sums the windows that start in the padding after a row, and those that a stride skips.
+    const int64_t row_sums = row_bytes * tap_count();  // In bytes.
+    const bool wastes = tap_count() * reach(kX) > 48 * width || (is_strided() && row_sums > 5120);
+    // A mask's own kernels share maxima between taps.
+    const bool may_share = is_mask_ && has_flat_rows() && width >= kNarrowRow &&
+                           row_sums > 400 * (filter_rows_.extent + filter_columns_.extent);
+    // Threads cannot share a plane.
+    const bool needs_threads = carried_.outer.empty() && row_sums * padded_extent(kY) > 1 << 21;
+    if (wastes || may_share || needs_threads) return nullptr;
     return tuned_kernel(with_types("dilate_small_"), target, INT64_MAX);
   }
 
