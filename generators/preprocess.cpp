@@ -19,7 +19,7 @@ struct Preprocess : KernelGenerator<Preprocess> {
   Output<Buffer<void, 4>> output{"output"};
 
   void store(const Func& resized) {
-    output = tensor.of(resized, output.type());
+    output = tensor.of(resized, output.type(), get_target());
     has_any_strides(output);
   }
 
@@ -53,7 +53,7 @@ struct PreprocessBorder : KernelGenerator<PreprocessBorder> {
 
   void generate() {
     const Func pixels =
-        tensor.of(lambda(c, x, y, n, mux(c, {levels[0], levels[1], levels[2]})), output.type());
+        tensor.of(lambda(c, x, y, n, mux(c, {levels[0], levels[1], levels[2]})), output.type(), get_target());
     const Func colour = lambda(c, pixels(c, 0, 0, 0));
     output(c, x, y, n) = colour(c);
     has_any_strides(output);

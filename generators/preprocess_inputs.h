@@ -15,16 +15,20 @@ struct FrameInputs {
   Halide::Expr width() const { return pixels.dim(1).extent(); }
   Halide::Expr height() const { return pixels.dim(2).extent(); }
 
+  algorithms::Frame exact_stages() { return read(pixels, chroma); }
+
   // Its last row and column repeat, for the vectors that pass them.
   algorithms::Frame stages() {
     const auto clamped = [](Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>>& plane) {
-      has_any_strides(plane);
       return lambda(
           c, x, y, n,
           plane(c, min(likely(x), plane.dim(1).extent() - 1), min(y, plane.dim(2).extent() - 1), n));
     };
-    return algorithms::read_frame(clamped(pixels), clamped(chroma), is_nv12,
-                                  {matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]});
+    return read(clamped(pixels), clamped(chroma));
+  }
+
+  algorithms::YuvMatrix yuv_matrix() const {
+    return {matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]};
   }
 
   Halide::Expr has_dense_planes() const {
@@ -35,6 +39,13 @@ struct FrameInputs {
   Halide::GeneratorInput<Halide::Buffer<uint8_t, 4>> chroma{"chroma"};
   Halide::GeneratorInput<bool> is_nv12{"is_nv12"};
   Halide::GeneratorInput<int32_t[tables::kYuvEntries]> matrix{"matrix"};
+
+ private:
+  algorithms::Frame read(const Halide::Func& first_plane, const Halide::Func& second_plane) {
+    has_any_strides(pixels);
+    has_any_strides(chroma);
+    return algorithms::read_frame(first_plane, second_plane, is_nv12, yuv_matrix());
+  }
 };
 
 // The frame again, as dense rows over (x, y, n), if it has such. If not, `channels` is 3.
@@ -49,6 +60,13 @@ struct FlatFrameInputs : FrameInputs {
   Halide::GeneratorInput<int32_t> channels{"channels", 3, 1, 4};
 };
 
+inline Halide::Expr half_bits(const Halide::Expr& value, const Halide::Target& target) {
+  const bool has_instruction =
+      !target.has_gpu_feature() && target.features_any_of({Halide::Target::F16C, Halide::Target::ARMFp16});
+  return has_instruction ? Halide::reinterpret<uint16_t>(Halide::cast<Halide::float16_t>(value))
+                         : algorithms::narrowed(Halide::Float(16), value);
+}
+
 // A glue::Normalization.
 struct TensorInputs {
   Halide::Expr centre(const Halide::Expr& channel) const {
@@ -60,11 +78,12 @@ struct TensorInputs {
   algorithms::Quantization quantization() const { return {quant_scale, zero_point, is_signed}; }
 
   // The model's input, from levels over (c, x, y, n). `stored` is float32, float16's bits, or a byte.
-  Halide::Func of(const Halide::Func& levels, Halide::Type stored) const {
+  Halide::Func of(const Halide::Func& levels, Halide::Type stored, const Halide::Target& target) const {
     const Halide::Expr value = algorithms::normalized(levels(c, x, y, n), centre(c), gain(c));
     Halide::Func tensor("tensor");
-    tensor(c, x, y, n) = stored.bits() == 8 ? algorithms::quantized(value, quantization())
-                                            : algorithms::narrowed(Halide::Float(stored.bits()), value);
+    tensor(c, x, y, n) = stored.bits() == 8    ? algorithms::quantized(value, quantization())
+                         : stored.bits() == 16 ? half_bits(value, target)
+                                               : value;
     return tensor;
   }
 

@@ -1,5 +1,4 @@
 // The tuned kernels of preprocess for CPUs.
-#include "algorithms/moves.h"
 #include "preprocess_inputs.h"
 #include "row_passes.h"
 #include "schedules/cpu/preprocess_tuned.h"
@@ -14,27 +13,27 @@ using namespace algorithms;
 // layout.
 struct ByteRows {
   // From levels over (c, x, y, n), in the frame's order.
-  schedules::cpu::TensorRows define(const Func& planes, const Target& target) {
-    Func arranged("arranged");
-    arranged(x, y, c, n) = in_channel_order(planes, swaps)(clamp(c + x % group, 0, 2), x / group, y, n);
+  schedules::cpu::TensorRows define(const Func& planes, const Expr& pixels, const Target& target) {
+    const Func ordered = in_channel_order(planes, swaps);
+    Func interleaved("interleaved");
+    interleaved(x, y, n) = ordered(x % 3, x / 3, y, n);
     Func centres("centres");
     Func gains("gains");
     centres(x) = tensor.centre(x % 3);
     gains(x) = tensor.gain(x % 3);
     const Expr element = x / bytes;
-    const Expr value =
-        normalized(arranged(element, y, c, n), select(group == 3, centres(element), tensor.centre(c)),
-                   select(group == 3, gains(element), tensor.gain(c)));
-    const Expr half = target.features_any_of({Target::F16C, Target::ARMFp16})
-                          ? reinterpret<uint16_t>(cast<float16_t>(value))
-                          : narrowed(Float(16), value);
+    // Bounds inference takes both arms, so each names the same pixel under either group.
+    const Expr value = select(
+        group == 3, normalized(interleaved(element * (3 / group), y, n), centres(element), gains(element)),
+        normalized(ordered(clamp(c, 0, 2), element / group, y, n), tensor.centre(c), tensor.gain(c)));
     Func encoded("encoded");
-    encoded(x, y, c, n) =
-        select(bytes == 4, extract_bits<uint8_t>(reinterpret<uint32_t>(value), 8 * (x % 4)), bytes == 2,
-               extract_bits<uint8_t>(half, 8 * (x % 2)), quantized(value, tensor.quantization()));
+    encoded(x, y, c, n) = select(bytes == 4, extract_bits<uint8_t>(reinterpret<uint32_t>(value), 8 * (x % 4)),
+                                 bytes == 2, extract_bits<uint8_t>(half_bits(value, target), 8 * (x % 2)),
+                                 quantized(value, tensor.quantization()));
     output(x, y, c, n) = encoded(x, y, c, n);
+
     has_dense_rows(output);
-    return {planes, arranged, {centres, gains}, encoded, output, group, bytes};
+    return {planes, interleaved, {centres, gains}, encoded, output, pixels, group, bytes};
   }
 
   GeneratorInput<bool> swaps{"swaps"};
@@ -70,13 +69,13 @@ struct PreprocessRows : KernelGenerator<PreprocessRows> {
       return planes;
     };
     if (!by_hand()) {
-      result.define(planes_of(passes.plainly()), get_target());
+      result.define(planes_of(passes.plainly()), along_x.outputs(), get_target());
       return;
     }
     const RowStages stages = passes.in_strips(vector_bytes);
     const schedules::cpu::FrameRows rows{
         source, flattened, frame.is_flat, frame.is_nv12, frame.has_dense_planes(), channels};
-    const auto tensor = result.define(planes_of(stages.filtered), get_target());
+    const auto tensor = result.define(planes_of(stages.filtered), along_x.outputs(), get_target());
     if (!x_first)
       return schedules::cpu::preprocess_y_first(rows, stages.down, stages.across, stages.filtered, tensor,
                                                 tuning());
@@ -89,40 +88,48 @@ struct PreprocessRows : KernelGenerator<PreprocessRows> {
 struct PreprocessNearest : KernelGenerator<PreprocessNearest> {
   FlatFrameInputs frame;
   Input<Buffer<int32_t, 1>> columns{"columns"}, rows{"row_sources"};
-  ByteRows result;
+  Input<bool> swaps{"swaps"};
+  TensorInputs tensor;
+  Output<Buffer<void, 4>> output{"output"};
+
+  // The first three channels of an image, as the low bytes of a word.
+  static Expr word_of(const Func& image, const Expr& column, const Expr& row) {
+    return concat_bits(
+        {image(0, column, row, n), image(1, column, row, n), image(2, column, row, n), cast<uint8_t>(0)});
+  }
+  static Expr byte_of(const Expr& word, const Expr& place) {
+    return cast<uint8_t>(word >> cast<uint32_t>(8 * place));
+  }
 
   void generate() {
     has_dense_rows(columns);
     has_dense_rows(rows);
-    // The last vector may pass the last output.
-    const Expr column = columns(min(x, columns.dim(0).extent() - 1));
+    const Expr column = index_into(columns(x), frame.width());
     const Expr row = index_into(rows(y), frame.height());
 
     // A pixel of a flat row loads as one word, which starts early if it would pass the row's end.
     const Expr last_word = frame.rows.dim(0).extent() - 4;
-    Func sources("sources");
     Func starts("starts");
-    Func shifts("shifts");
-    sources(x) = as_stored_index(column);
-    starts(x) = as_stored_index(min(column * frame.channels, last_word));
-    shifts(x) = cast<uint32_t>(8 * max(column * frame.channels - last_word, 0));
+    Func early_bits("early_bits");
+    const Expr start = min(column * frame.channels, last_word);
+    starts(x) = as_stored_index(start);
+    early_bits(x) = cast<uint32_t>(select(frame.is_flat, 8 * (column * frame.channels - start), 0));
     std::vector<Expr> bytes(4);
     for (int i = 0; i < 4; ++i) bytes[i] = frame.element(reinterpret<int32_t>(starts(x)) + i, row);
-    Func words("words");
-    words(x, y, n) = concat_bits(bytes) >> shifts(x);
+    Func samples("samples");
+    samples(x, y, n) =
+        select(frame.is_flat, concat_bits(bytes), word_of(frame.exact_stages().samples, column, row));
 
-    const Func image = frame.stages().image;
-    const Func picked =
-        gather(lambda(c, x, y, z, n, image(c, x, y, n)),
-               {lambda(x, stored_index(sources(x), frame.width())), lambda(y, row), lambda(z, z)});
-    Func planes("planes");
-    planes(c, x, y, n) =
-        select(frame.is_flat, cast<uint8_t>(words(x, y, n) >> cast<uint32_t>(8 * min(c, frame.channels - 1))),
-               picked(c, x, y, 0, n));
-    const auto tensor = result.define(planes, get_target());
+    const Func rgb = rgb_of_yuv(lambda(c, x, y, n, byte_of(samples(x, y, n), c)), frame.yuv_matrix());
+    Func colours("colours");
+    colours(x, y, n) = select(frame.is_nv12, word_of(rgb, x, y), samples(x, y, n) >> early_bits(x));
+    // Gray fills all three channels.
+    const Func levels = lambda(c, x, y, n, byte_of(colours(x, y, n), min(c, frame.channels - 1)));
+    output = tensor.of(in_channel_order(levels, swaps), output.type(), get_target());
+    has_any_strides(output);
     if (!by_hand()) return;
-    schedules::cpu::tables({sources, starts, shifts});
-    schedules::cpu::preprocess_nearest(words, frame.is_flat, frame.is_nv12, tensor, tuning());
+    schedules::cpu::tables({starts, early_bits});
+    schedules::cpu::preprocess_nearest({samples, colours, frame.is_flat, frame.is_nv12}, output, tuning());
   }
 };
 

@@ -35,7 +35,7 @@ Taps RowPasses::element_taps(const Blocks& blocks) {
   places(k, x) = blocks.place_of(taps.source(k, element));
   schedules::cpu::tables({pixel, places});
   taps.source = places;
-  const auto [first, last] = along_x_.envelope(x / channels, rows_.width / channels);
+  const auto [first, last] = along_x_.envelope(element / channels, rows_.width / channels);
   return TapInputs::bounded(taps, {first * channels, blocks.place_of((last + 1) * channels - 1)});
 }
 

@@ -6,26 +6,33 @@ namespace halops::algorithms {
 
 using namespace Halide;
 
-Func rgb_of_nv12(const Func& luma, const Func& chroma, const YuvMatrix& matrix) {
+Func yuv_of_nv12(const Func& luma, const Func& chroma) {
+  Func yuv("yuv");
+  yuv(c, x, y, n) = mux(c, {luma(x, y, n), chroma(0, x / 2, y / 2, n), chroma(1, x / 2, y / 2, n)});
+  return yuv;
+}
+
+Func rgb_of_yuv(const Func& yuv, const YuvMatrix& matrix) {
   constexpr int kBits = tables::kYuvFractionBits;
   const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
-  const Expr gray = cast<int32_t>(max(luma(x, y, n), cast<uint8_t>(black))) * white;
-  const Expr u = cast<int32_t>(chroma(0, x / 2, y / 2, n)) - 128;
-  const Expr v = cast<int32_t>(chroma(1, x / 2, y / 2, n)) - 128;
+  const Expr gray = cast<int32_t>(max(yuv(0, x, y, n), cast<uint8_t>(black))) * white;
+  const Expr u = cast<int32_t>(yuv(1, x, y, n)) - 128;
+  const Expr v = cast<int32_t>(yuv(2, x, y, n)) - 128;
   const Expr sum = gray + (mux(c, {v * red_v, u * green_u + v * green_v, u * blue_u}) - black * white);
   // Rounding takes fewer instructions once the lanes are narrow.
   const Expr halves = saturating_cast<int16_t>(sum >> (kBits - 1));
-  Func rgb("rgb_of_nv12");
+  Func rgb("rgb_of_yuv");
   rgb(c, x, y, n) = saturating_cast<uint8_t>((halves + 1) >> 1);
   return rgb;
 }
 
 Frame read_frame(const Func& pixels, const Func& chroma, const Expr& is_nv12, const YuvMatrix& matrix) {
-  Frame frame{Func("luma"), Func("chroma_pairs"), Func("frame")};
+  Frame frame{Func("luma"), Func("chroma_pairs"), Func("stored"), Func("frame")};
   frame.luma(x, y, n) = pixels(0, x, y, n);
   frame.chroma(c, x, y, n) = chroma(c, x, y, n);
-  frame.image(c, x, y, n) =
-      select(is_nv12, rgb_of_nv12(frame.luma, frame.chroma, matrix)(c, x, y, n), pixels(c, x, y, n));
+  const Func yuv = yuv_of_nv12(frame.luma, frame.chroma);
+  frame.samples(c, x, y, n) = select(is_nv12, yuv(c, x, y, n), pixels(c, x, y, n));
+  frame.image(c, x, y, n) = select(is_nv12, rgb_of_yuv(yuv, matrix)(c, x, y, n), pixels(c, x, y, n));
   return frame;
 }
 

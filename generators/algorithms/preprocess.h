@@ -15,11 +15,13 @@ namespace halops::algorithms {
 using YuvMatrix = std::array<Halide::Expr, tables::kYuvEntries>;
 
 // `luma` is over (x, y, n), and `chroma` has two channels at half the size.
-Halide::Func rgb_of_nv12(const Halide::Func& luma, const Halide::Func& chroma, const YuvMatrix& matrix);
+Halide::Func yuv_of_nv12(const Halide::Func& luma, const Halide::Func& chroma);
+
+Halide::Func rgb_of_yuv(const Halide::Func& yuv, const YuvMatrix& matrix);
 
 struct Frame {
   Halide::Func luma, chroma;
-  Halide::Func image;  // In three channels.
+  Halide::Func samples, image;  // In three channels: as stored, and with NV12 converted.
 };
 
 // `pixels` has those three, or NV12's Y in the first.

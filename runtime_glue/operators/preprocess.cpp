@@ -161,16 +161,15 @@ class ImagePlanner {
     return if_it_fits(by_pixels(*kernel, arithmetic));
   }
 
-  std::optional<Step> finish_rows(Step& step, int64_t cost) const {
-    return if_it_fits(std::move(destination_.finish_rows(step.scalar(swaps_)).cost(cost)));
-  }
-
   std::optional<Step> by_picking(halops_target target) const {
-    const Kernel* kernel = tuned_kernel("preprocess_nearest", target, kMaxExtent);
-    if (kernel == nullptr) return {};
+    constexpr int64_t kLeastPixels = 8;
+    const int64_t width = destination_.image().x().extent;
+    const Kernel* kernel = tuned_kernel(destination_.with_type("preprocess_nearest"), target, 4 * width);
+    if (kernel == nullptr || width < kLeastPixels) return {};
     Step step = destination_.start(*kernel, source_.batch());
     source_.add_flat_to(step);
-    return finish_rows(step.table(columns().sources).table(rows().sources), 2);
+    step.table(columns().sources).table(rows().sources).scalar(swaps_);
+    return if_it_fits(std::move(destination_.finish(step).cost(2)));
   }
 
   std::optional<Step> by_rows(halops_target target) const {
@@ -184,7 +183,8 @@ class ImagePlanner {
       source_.add_flat_to(step);
       add_taps(step, columns(), method.arithmetic, method.x_first, HALOPS_UINT8);
       add_taps(step, rows(), method.arithmetic, !method.x_first, HALOPS_UINT8);
-      return finish_rows(step.scalar(passes_.clips), methods().cost(across.extent, across.resized));
+      destination_.finish_rows(step.scalar(passes_.clips).scalar(swaps_));
+      return if_it_fits(std::move(step.cost(methods().cost(across.extent, across.resized))));
     }
     return {};
   }

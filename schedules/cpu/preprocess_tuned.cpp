@@ -13,12 +13,8 @@ namespace {
 
 const Var unrolled("unrolled");
 
-LoopLevel each_task(const TensorRows& tensor) { return {tensor.output, task}; }
+LoopLevel each_tile(const TensorRows& tensor) { return {tensor.output, xo}; }
 LoopLevel each_row(const TensorRows& tensor) { return {tensor.output, yi}; }
-
-Expr pixels_to_row(const TensorRows& tensor) {
-  return extent_of(tensor.output, x) / (tensor.group * tensor.bytes);
-}
 
 // Stores whole vectors of x from three planes at once, which Halide makes into shuffles.
 void interleave_three(Stage stage, int lanes) {
@@ -28,19 +24,21 @@ void interleave_three(Stage stage, int lanes) {
 }
 
 // A specialization of the output would copy all the code within it. So the output only copies, from chunks
-// that are short enough for its stores to drain while the next one is computed.
+// that are short enough for its stores to drain while the next one is computed. Left scalar,
+// that copy becomes a memcpy of the exact length.
 void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& tile_rows, int lanes) {
   constexpr int kChunkBytes = 512;
   Func output = tensor.output;
   const Expr chunks = (extent_of(output, x) - 1) / kChunkBytes + 1;
-  const Expr tiles = (pixels_to_row(tensor) - 1) / tile_pixels + 1;
+  const Expr tiles = (tensor.pixels - 1) / tile_pixels + 1;
   output.split(y, yo, yi, tile_rows, TailStrategy::GuardWithIf)
       .split(x, block, xi, kChunkBytes, TailStrategy::GuardWithIf)
       .split(block, xo, block, (chunks - 1) / tiles + 1, TailStrategy::GuardWithIf)
       .reorder(xi, block, c, yi, xo, yo)
-      .vectorize(xi, lanes)
       .never_partition({block, c, yi});
-  run_as_tasks(output, {xo, yo, n});
+  // Not fused: bounds inference cannot divide by a count that names ten variables or more.
+  output.parallel(xo).never_partition({xo});
+  run_as_tasks(output, {yo, n});
   for (Func table : tensor.tables) table.compute_root().never_partition_all();
 
   Func encoded = tensor.encoded;
@@ -48,32 +46,27 @@ void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& til
   for (const Var& axis : {y, c, n}) encoded.bound_extent(axis, 1);
   // Halide sees that the lanes of an element's bytes make up a word again.
   for (const int bytes : {4, 2, 1}) {
-    encoded.specialize(tensor.bytes == bytes)
-        .vectorize(x, std::max(bytes * lanes / 2, lanes), TailStrategy::RoundUp)
-        .specialize(tensor.group == 3);
+    Stage sized = encoded.specialize(tensor.bytes == bytes)
+                      .vectorize(x, std::max(bytes * lanes / 2, lanes), TailStrategy::RoundUp);
+    for (const int group : {1, 3}) sized.specialize(tensor.group == group);
+    sized.specialize_fail("group is neither 1 nor 3");
   }
   encoded.specialize_fail("bytes is not 1, 2 or 4");
 }
 
-// Leaves `planes` with its channels in a loop within that over vectors.
-void finish_rows(TensorRows tensor, const Expr& tile_pixels, const Expr& tile_rows, int lanes) {
-  store_in_chunks(tensor, tile_pixels, tile_rows, lanes);
-  tensor.arranged.compute_at(each_row(tensor)).align_bounds(x, 3 * lanes).never_partition_all();
-  interleave_three(tensor.arranged.specialize(tensor.group == 3), lanes);
-  tensor.arranged.specialize(tensor.group == 1).vectorize(x, lanes, TailStrategy::RoundUp);
-  tensor.arranged.specialize_fail("group is neither 1 nor 3");
+void finish_rows(TensorRows tensor, const Tile& tile, const Expr& channels, int lanes) {
+  store_in_chunks(tensor, max(tile.width / channels, 1), tile.height, lanes);
+  tensor.interleaved.compute_at(each_row(tensor)).align_bounds(x, 3 * lanes).never_partition_all();
+  interleave_three(tensor.interleaved, lanes);
 
   tensor.planes.compute_at(each_row(tensor))
       .reorder_storage(x, c, y, n)
       .bound(c, 0, 3)
       .split(x, block, lane, lanes, TailStrategy::RoundUp)
       .reorder(lane, c, block)
+      .vectorize(lane)
+      .unroll(c)
       .never_partition_all();
-}
-
-void finish_resized_rows(TensorRows tensor, const Tile& tile, const Expr& channels, int lanes) {
-  finish_rows(tensor, max(tile.width / channels, 1), tile.height, lanes);
-  tensor.planes.vectorize(lane).unroll(c);
   for (const int count : {1, 3, 4}) tensor.planes.specialize(channels == count);
   tensor.planes.specialize_fail("channels is not 1, 3 or 4");
 }
@@ -84,7 +77,7 @@ void flatten_at(FrameRows frame, const LoopLevel& loop, Func reader, int lanes) 
   frame.flattened.compute_at(loop).align_bounds(x, 3 * lanes).never_partition_all();
   interleave_three(frame.flattened, lanes);
 
-  auto [luma, chroma, image] = frame.source;
+  auto [luma, chroma, samples, image] = frame.source;
   const LoopLevel each_row(frame.flattened, y);
   image.compute_at(each_row).reorder_storage(x, c, y, n).bound(c, 0, 3).never_partition_all();
   // Two neighbours share their chroma.
@@ -107,35 +100,45 @@ void flatten_at(FrameRows frame, const LoopLevel& loop, Func reader, int lanes) 
 
 void preprocess_y_first(const FrameRows& frame, const Pass& down, FilteredRows across, const Func& resized,
                         const TensorRows& tensor, const Tuning& tuning) {
-  const Tile tile = y_first_tile(across, pixels_to_row(tensor) * frame.channels);
-  finish_resized_rows(tensor, tile, frame.channels, tuning.vector_bytes);
-  resize_y_first_within(down, across, resized, each_task(tensor));
-  flatten_at(frame, each_task(tensor), across.blocks.func, tuning.vector_bytes);
+  const Tile tile = y_first_tile(across, tensor.pixels * frame.channels);
+  finish_rows(tensor, tile, frame.channels, tuning.vector_bytes);
+  resize_y_first_within(down, across, resized, each_tile(tensor));
+  flatten_at(frame, each_tile(tensor), across.blocks.func, tuning.vector_bytes);
 }
 
 void preprocess_x_first(const FrameRows& frame, FilteredRows across, const Pass& down, const Spacing& rows,
                         const Func& resized, const TensorRows& tensor, const Tuning& tuning) {
-  const Tile tile =
-      x_first_tile(across, rows, pixels_to_row(tensor) * frame.channels, extent_of(tensor.output, y));
-  finish_resized_rows(tensor, tile, frame.channels, tuning.vector_bytes);
-  resize_x_first_within(across, down, resized, each_task(tensor), each_row(tensor), tuning);
+  const Tile tile = x_first_tile(across, rows, tensor.pixels * frame.channels, extent_of(tensor.output, y));
+  finish_rows(tensor, tile, frame.channels, tuning.vector_bytes);
+  resize_x_first_within(across, down, resized, each_tile(tensor), each_row(tensor), tuning);
   flatten_at(frame, LoopLevel(across.rows.func, strip), across.columns.func, tuning.vector_bytes);
 }
 
-void preprocess_nearest(Func words, const Expr& is_flat, const Expr& is_nv12, TensorRows tensor,
-                        const Tuning& tuning) {
-  constexpr int kTilePixels = 2048;
-  constexpr int kTileRows = 16;
-  finish_rows(tensor, kTilePixels, kTileRows, tuning.vector_bytes);
-  // Aligned, so that no load follows an entry that the tables lack.
-  tensor.planes.align_bounds(x, tuning.vector_bytes);
-  words.compute_at(each_row(tensor))
-      .vectorize(x, tuning.vector_bytes / 4, TailStrategy::RoundUp)
+void preprocess_nearest(PickedPixels pixels, Func output, const Tuning& tuning) {
+  constexpr int kTaskRows = 16;
+  const int lanes = std::max(tuning.vector_bytes / 4, kLeastPickedPixels);
+  output.split(y, yo, yi, kTaskRows, TailStrategy::GuardWithIf)
+      .split(x, block, lane, lanes, TailStrategy::ShiftInwards)
+      .vectorize(lane)
       .never_partition_all();
-  Func planes = tensor.planes;
-  planes.unroll(c).specialize(is_flat).vectorize(lane);
-  planes.specialize(is_nv12).vectorize(lane, 16);
-  planes.reorder(c, lane);
+  run_as_tasks(output, {yo, n});
+  const OutputImageParam buffer = output.output_buffer();
+  const Expr has_three = extent_of(output, c) == 3;
+  const Expr is_planar = buffer.dim(1).stride() == 1;
+  const Expr is_interleaved = buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3;
+  for (const Expr& layout : {is_planar, is_interleaved})
+    output.specialize(has_three && layout)
+        .split(c, co, c, 3, TailStrategy::RoundUp)
+        .reorder(c, lane, block, co)
+        .unroll(c);
+  output.specialize(is_planar).reorder(lane, block, c);
+  output.specialize_fail("the rows are not dense");
+
+  // Unrolled, so that each word is loaded straight into its lane.
+  pixels.samples.compute_at(output, block).bound_extent(x, lanes).unroll(x);
+  pixels.samples.specialize(pixels.is_flat);
+  pixels.samples.specialize(pixels.is_nv12);
+  pixels.colours.compute_at(output, block).bound_extent(x, lanes).vectorize(x).specialize(pixels.is_nv12);
 }
 
 }  // namespace halops::schedules::cpu

@@ -20,9 +20,10 @@ struct FrameRows {
 // The stages after it.
 struct TensorRows {
   Halide::Func planes;               // Over (c, x, y, n).
-  Halide::Func arranged;             // Over (x, y, c, n), as in the output.
+  Halide::Func interleaved;          // Over (x, y, n), if `group` is 3.
   std::vector<Halide::Func> tables;  // Over x.
-  Halide::Func encoded, output;      // The same, with x over the bytes of the elements.
+  Halide::Func encoded, output;      // Over (x, y, c, n), with x over the bytes of the elements.
+  Halide::Expr pixels;               // In a row of the output.
   Halide::Expr group;                // The elements of a pixel in a row of the output: 1 or 3.
   Halide::Expr bytes;                // Of an element: 1, 2 or 4.
 };
@@ -34,9 +35,17 @@ void preprocess_x_first(const FrameRows& frame, FilteredRows across, const algor
                         const Spacing& rows, const Halide::Func& resized, const TensorRows& tensor,
                         const Tuning& tuning);
 
-// `words` are the picked pixels of a frame that has flat rows.
-void preprocess_nearest(Halide::Func words, const Halide::Expr& is_flat, const Halide::Expr& is_nv12,
-                        TensorRows tensor, const Tuning& tuning);
+// A word for each pixel of the output, over (x, y, n).
+struct PickedPixels {
+  Halide::Func samples;  // As the frame stores them.
+  Halide::Func colours;
+  Halide::Expr is_flat, is_nv12;
+};
+
+constexpr int kLeastPickedPixels = 8;
+
+// The output is over (c, x, y, n). Its rows are dense, and hold that many pixels and a vector of float32.
+void preprocess_nearest(PickedPixels pixels, Halide::Func output, const Tuning& tuning);
 
 }  // namespace halops::schedules::cpu
 
