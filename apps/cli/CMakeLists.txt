@@ -5,6 +5,7 @@ pkg_check_modules(vips REQUIRED vips>=8.13)
 # Everything but the argument parser, so that the tests can link it.
 add_library(halops_cli_core STATIC
   commands/bench.cpp
+  commands/preview.cpp
   commands/queries.cpp
   commands/race.cpp
   commands/run.cpp
@@ -16,6 +17,7 @@ add_library(halops_cli_core STATIC
   flags.cpp
   inputs/convert.cpp
   inputs/elements.cpp
+  inputs/frame.cpp
   inputs/inputs.cpp
   inputs/stand_ins.cpp
   inputs/synthetic.cpp

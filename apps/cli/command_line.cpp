@@ -76,6 +76,7 @@ const char* type_name(AttributeKind kind) {
     case AttributeKind::kNumber: return "NUMBER";
     case AttributeKind::kInts: return "INT,...";
     case AttributeKind::kReals: return "NUMBER,...";
+    case AttributeKind::kBoxes: return "L,T,R,B,...";
     default: return "TEXT";
   }
 }
@@ -139,12 +140,22 @@ CLI::App& add_operator(CLI::App& parent, const Verb& verb, const Operator& op, R
   CLI::App& app = add_command(parent, op.name, op.summary, example_of(verb, op), request);
   for (const Role role : op.inputs) {
     const RoleText text = describe(role);
-    add_input(app, text.name, verb.input_type, text.meaning, request);
+    if (role == Role::kFrame) {
+      app.add_option(text.name, request.inputs, text.meaning)->type_name(verb.input_type);
+    } else {
+      add_input(app, text.name, verb.input_type, text.meaning, request);
+    }
     add_stand_ins(app, role, request);
   }
   add_attributes(app, op.binding.attributes, request.flags);
   app.callback([&] { verb.action(op, request); });
   return app;
+}
+
+void add_mappings(CLI::App& app, const Operator& op, Request& request) {
+  if (!op.takes_frames()) return;
+  app.add_flag("--mappings", request.mappings,
+               wrap("print for each image the scales and offsets that take a point back to its frame"));
 }
 
 void add_operators(CLI::App& root, Request& request) {
@@ -154,13 +165,14 @@ void add_operators(CLI::App& root, Request& request) {
     add_text(app, "-o,--output", "FILE", "the result: .npy, .png, .jpg or .jpeg", store_in(request.output))
         ->required();
     app.add_flag("-v,--verbose", request.verbose, "print the result's shape, and which kernel and ISA ran");
+    add_mappings(app, op, request);
   }
 }
 
 void add_shape(CLI::App& root, Request& request) {
   CLI::App& shape = add_command(root, "shape", "Print an operator's output shape; ? is an unknown extent",
                                 "shape resize '1,3,?,?' --sizes=224,224", request);
-  for (const Operator& op : operators()) add_operator(shape, kShape, op, request);
+  for (const Operator& op : operators()) add_mappings(add_operator(shape, kShape, op, request), op, request);
 }
 
 void add_bench(CLI::App& root, Request& request) {
@@ -169,7 +181,8 @@ void add_bench(CLI::App& root, Request& request) {
                   "bench resize 1080,1920,3 --dtype=uint8 --layout=HWC --sizes=224,224", request);
   for (const Operator& op : operators()) {
     CLI::App& app = add_operator(bench, kBench, op, request);
-    add_text(app, "--dtype", "NAME", "the type of an x that is made from a shape [float32]",
+    add_text(app, "--dtype", "NAME",
+             concat("the type of an image that is made from a shape [", default_dtype(op), ']'),
              store_in(request.dtype));
     add_text(app, "--seconds", "NUMBER", "about how long to measure [0.5]", store_in(request.seconds));
     if (op.inputs.back() == Role::kGrid) {

@@ -7,7 +7,7 @@
 namespace halops::cli {
 namespace {
 
-void set_field(const Attribute& attribute, const std::string& text, void* options) {
+void set_field(const Attribute& attribute, const std::string& text, void* options, BoxList& box_list) {
   const std::string flag = flag_name(attribute);
   switch (attribute.kind) {
     case AttributeKind::kText: attribute.in<const char*>(options) = text.c_str(); break;
@@ -26,6 +26,10 @@ void set_field(const Attribute& attribute, const std::string& text, void* option
           ints(flag == "--sizes" ? parse_extents(flag, text) : parse_integers(flag, text));
       break;
     case AttributeKind::kReals: attribute.in<halops_reals>(options) = reals(parse_reals(flag, text)); break;
+    case AttributeKind::kBoxes:
+      box_list = std::make_shared<std::vector<halops_box>>(parse_boxes(flag, text));
+      attribute.in<halops_boxes>(options) = boxes(*box_list);
+      break;
   }
 }
 
@@ -37,11 +41,13 @@ std::string flag_name(const Attribute& attribute) {
   return name;
 }
 
-void apply_flags(const Flags& flags, const Attributes& attributes, void* options) {
+BoxList apply_flags(const Flags& flags, const Attributes& attributes, void* options) {
+  BoxList box_list;
   for (const Attribute& attribute : attributes) {
     const auto given = flags.find(attribute.name);
-    if (given != flags.end()) set_field(attribute, given->second, options);
+    if (given != flags.end()) set_field(attribute, given->second, options, box_list);
   }
+  return box_list;
 }
 
 }  // namespace halops::cli

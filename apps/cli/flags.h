@@ -3,7 +3,9 @@
 #define HALOPS_CLI_FLAGS_H
 
 #include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "halops/halops.hpp"
 #include "shapes/attributes.h"
@@ -16,13 +18,22 @@ using Flags = std::map<std::string, std::string>;
 // "--padding-mode" for padding_mode.
 std::string flag_name(const Attribute& attribute);
 
-// Sets the field of each attribute that has a flag. Text fields point into `flags`.
-void apply_flags(const Flags& flags, const Attributes& attributes, void* options);
+using BoxList = std::shared_ptr<const std::vector<halops_box>>;
+
+// Sets the field of each attribute that has a flag. Text fields point into `flags`, and boxes into the
+// result.
+BoxList apply_flags(const Flags& flags, const Attributes& attributes, void* options);
+
+// An options struct that keeps its boxes alive.
+template <typename Options>
+struct Parsed : Options {
+  BoxList box_list;
+};
 
 template <typename Options>
-Options parse_options(const Flags& flags) {
-  auto options = defaults<Options>();
-  apply_flags(flags, attributes_of<Options>(), &options);
+Parsed<Options> parse_options(const Flags& flags) {
+  Parsed<Options> options = {defaults<Options>(), nullptr};
+  options.box_list = apply_flags(flags, attributes_of<Options>(), static_cast<Options*>(&options));
   return options;
 }
 

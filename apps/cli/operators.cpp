@@ -10,11 +10,14 @@ constexpr bool kHasOutDtype = false;
 template <typename Options>
 constexpr bool kHasOutDtype<Options, std::void_t<decltype(Options::out_dtype)>> = true;
 
-// Calls `use` with the inputs that the C function takes before `Rest`: one or two, an absent one being null.
+// Calls `use` with the inputs that the C function takes before `Rest`: one, a list, or two, an absent one
+// being null.
 template <typename Function, typename... Rest, typename Input, typename Use>
 auto with_inputs(const std::vector<Input>& inputs, Use use) {
   if constexpr (std::is_invocable_v<Function, halops_context*, const Input*, Rest...>) {
     return use(&inputs.front());
+  } else if constexpr (std::is_invocable_v<Function, halops_context*, const Input*, int32_t, Rest...>) {
+    return use(inputs.data(), static_cast<int32_t>(inputs.size()));
   } else {
     return use(&inputs.front(), inputs.size() > 1 ? &inputs[1] : nullptr);
   }
@@ -36,7 +39,7 @@ class CApiCall final : public Call {
     if constexpr (kHasOutDtype<Options>) {
       if (options_.out_dtype != HALOPS_DTYPE_UNSET) return options_.out_dtype;
     }
-    return input;
+    return std::is_same_v<Options, halops_preprocess_options> ? HALOPS_FLOAT32 : input;
   }
 
   Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const override {
@@ -50,7 +53,7 @@ class CApiCall final : public Call {
   }
 
  private:
-  Options options_;
+  Parsed<Options> options_;
 };
 
 template <typename Options, auto Query, auto MakePlan, auto OneShot>
@@ -113,6 +116,11 @@ const std::vector<Operator>& operators() {
        {Role::kImage},
        HALOPS_BIND(space_to_depth, block),
        {"x.npy -o y.npy", "1,3,640,640", "--block-size=2"}},
+      {"preprocess",
+       "Turn frames into a model's input: crop, resize, pad and normalize",
+       {Role::kFrame},
+       HALOPS_BIND(preprocess, preprocess),
+       {"photo.png -o input.npy", "1080,1920,3", "--sizes=640,640 --fit=letterbox --like=opencv"}},
   };
   return table;
 }

@@ -12,7 +12,7 @@
 namespace halops::cli {
 
 // What an input is to its operator. It decides how the input is converted, and what can stand in for it.
-enum class Role { kImage, kGrid, kTheta, kFilter, kPadValue };
+enum class Role { kImage, kGrid, kTheta, kFilter, kPadValue, kFrame };
 
 // An operator with its attributes set.
 class Call {
@@ -39,6 +39,10 @@ struct Binding {
 };
 
 struct Operator {
+  // Frames come in any number.
+  bool takes_frames() const { return inputs.front() == Role::kFrame; }
+  Role role_of(size_t input) const { return takes_frames() ? Role::kFrame : inputs.at(input); }
+
   const char* name;
   const char* summary;
   std::vector<Role> inputs;

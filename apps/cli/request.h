@@ -23,9 +23,10 @@ struct Request {
 
   std::string output;
   bool verbose = false;
+  bool mappings = false;
 
   // For bench.
-  std::string dtype = "float32";
+  std::optional<std::string> dtype;
   std::string grid = "flow";
   std::string seconds = "0.5";
 };

@@ -14,6 +14,7 @@ constexpr int64_t kMaxPicturePixels = int64_t{1} << 28;
 constexpr int64_t kMaxPictureSide = 65500;  // JPEG's own limit.
 constexpr int64_t kMaxPictureFileBytes = int64_t{2} << 30;
 constexpr int64_t kMaxMaskElements = int64_t{1} << 24;
+constexpr int64_t kMaxMappings = int64_t{1} << 20;
 constexpr int64_t kMaxNpyHeaderBytes = 10000;  // As in NumPy.
 
 // Refuses a tensor with an unknown extent, or one past a limit.

@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <optional>
@@ -30,16 +31,16 @@ std::string_view trim(std::string_view text) {
 
 template <typename T>
 std::vector<T> parse_list(std::string_view what, std::string_view text,
-                          T (*parse_entry)(std::string_view, std::string_view)) {
+                          T (*parse_entry)(std::string_view, std::string_view),
+                          size_t most = HALOPS_MAX_LIST) {
   std::vector<T> values;
   for (size_t start = 0; !text.empty() && start <= text.size();) {
     const size_t end = std::min(text.find(',', start), text.size());
     values.push_back(parse_entry(what, trim(text.substr(start, end - start))));
     start = end + 1;
   }
-  if (values.size() > HALOPS_MAX_LIST) {
-    throw UsageError(what, " has ", values.size(), " entries, expected at most ", HALOPS_MAX_LIST);
-  }
+  if (values.size() > most)
+    throw UsageError(what, " has ", values.size(), " entries, expected at most ", most);
   return values;
 }
 
@@ -47,6 +48,16 @@ int64_t parse_extent(std::string_view what, std::string_view text) {
   if (text == "?") return HALOPS_UNKNOWN;
   if (const auto extent = to_number<int64_t>(text)) return *extent;
   refuse(what, text, "integers or ?, separated by commas");
+}
+
+int32_t parse_box_side(std::string_view what, std::string_view text) {
+  if (const auto side = to_number<int32_t>(text)) return *side;
+  refuse(what, text, "whole pixels below 2^31");
+}
+
+std::string format_real(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
 }  // namespace
@@ -80,6 +91,14 @@ int32_t parse_choice(std::string_view what, std::string_view text, const Choices
   refuse(what, text, "one of " + format_choices(choices));
 }
 
+halops_dtype parse_dtype(std::string_view what, std::string_view text) {
+  Choices dtypes;
+  for (halops_dtype dtype = HALOPS_BOOL; halops_dtype_size(dtype) != 0; ++dtype) {
+    dtypes.push_back({halops_dtype_name(dtype), dtype});
+  }
+  return parse_choice(what, text, dtypes);
+}
+
 std::vector<int64_t> parse_integers(std::string_view what, std::string_view text) {
   return parse_list(what, text, parse_integer);
 }
@@ -96,6 +115,17 @@ Shape parse_shape(std::string_view text) {
   const std::vector<int64_t> extents = parse_extents("a shape", text);
   if (extents.size() > HALOPS_MAX_RANK) refuse("a shape", text, concat("at most ", HALOPS_MAX_RANK, " axes"));
   return extents;
+}
+
+std::vector<halops_box> parse_boxes(std::string_view what, std::string_view text) {
+  const std::vector<int32_t> sides = parse_list(what, text, parse_box_side, INT32_MAX);
+  if (sides.size() % 4 != 0) {
+    throw UsageError(what, " has ", sides.size(), " numbers, expected left,top,right,bottom for each box");
+  }
+  std::vector<halops_box> boxes;
+  for (size_t i = 0; i < sides.size(); i += 4)
+    boxes.push_back({sides[i], sides[i + 1], sides[i + 2], sides[i + 3]});
+  return boxes;
 }
 
 std::string format_extents(const std::vector<int64_t>& extents) {
@@ -122,6 +152,11 @@ std::string format_choices(const Choices& choices) {
 std::string format_kernel(const halops_kernel& kernel) {
   return concat("kernel=", kernel.name, " isa=", halops_target_name(kernel.target),
                 " tuned=", kernel.tuned ? "true" : "false");
+}
+
+std::string format_mapping(const halops_mapping& mapping) {
+  return concat("scale_x=", format_real(mapping.scale_x), " scale_y=", format_real(mapping.scale_y),
+                " offset_x=", format_real(mapping.offset_x), " offset_y=", format_real(mapping.offset_y));
 }
 
 std::string escape_controls(std::string_view text) {

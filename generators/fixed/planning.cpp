@@ -91,27 +91,33 @@ const cli::Operator& operator_named(std::string name) {
   throw Refusal("'", name, "' is no operator");
 }
 
-halops_dtype parse_dtype(const std::string& name) {
-  Choices types;
-  for (halops_dtype type = HALOPS_BOOL; type <= HALOPS_FLOAT64; ++type)
-    types.push_back({halops_dtype_name(type), type});
-  return cli::parse_choice("an input's type", name, types);
+bool is_mask(cli::Role role, const Tensor& input) {
+  return role == cli::Role::kFilter && input.dtype == HALOPS_BOOL;
 }
 
 // TYPE:SHAPE. A mask may go on with a colon and its elements, row by row, and is otherwise full.
 Tensor parse_input(const std::string& word, cli::Role role) {
   const size_t shape_start = word.find(':') + 1;
   const size_t shape_end = std::min(word.find(':', shape_start), word.size());
-  Tensor tensor(parse_dtype(word.substr(0, shape_start - 1)),
+  Tensor tensor(cli::parse_dtype("an input's type", word.substr(0, shape_start - 1)),
                 cli::parse_shape(word.substr(shape_start, shape_end - shape_start)));
-  const bool is_mask = role == cli::Role::kFilter && tensor.dtype == HALOPS_BOOL;
-  if (shape_end == word.size() && !is_mask) return tensor;
+  if (shape_end == word.size() && !is_mask(role, tensor)) return tensor;
   const std::string bits =
       shape_end < word.size() ? word.substr(shape_end + 1) : std::string(tensor.element_count(), '1');
-  if (!is_mask || bits.size() != tensor.element_count() || bits.find_first_not_of("01") != std::string::npos)
+  if (!is_mask(role, tensor) || bits.size() != tensor.element_count() ||
+      bits.find_first_not_of("01") != std::string::npos)
     throw Refusal("an input is '", word, "', expected TYPE:SHAPE, or a mask such as bool:2,3:010111");
   std::transform(bits.begin(), bits.end(), tensor.elements<bool>(), [](char bit) { return bit == '1'; });
   return tensor;
+}
+
+// Frames are numbered if there are several. The Y plane of nv12_planes is an x, as y is the output.
+std::string operand_name(const cli::Operator& op, const cli::Flags& flags, size_t input, size_t input_count) {
+  constexpr std::array<const char*, 5> kNames = {"x", "grid", "theta", "filter", "value"};
+  if (!op.takes_frames()) return kNames[static_cast<size_t>(op.role_of(input))];
+  const size_t planes =
+      cli::parse_options<halops_preprocess_options>(flags).format == HALOPS_NV12_PLANES ? 2 : 1;
+  return (input % planes == 0 ? "x" : "uv") + (input_count > planes ? std::to_string(input / planes) : "");
 }
 
 }  // namespace
@@ -132,14 +138,15 @@ Pipeline plan(const std::string& name, const std::vector<std::string>& words,
       flags[key] = word->substr(equals + 1);
       continue;
     }
-    if (inputs.size() == op.inputs.size()) throw Refusal("'", *word, "' is one input too many");
-    const cli::Role role = op.inputs[inputs.size()];
-    inputs.push_back(parse_input(*word, role));
-    constexpr std::array<const char*, 5> kNames = {"x", "grid", "theta", "filter", "value"};
-    if (role != cli::Role::kFilter || inputs.back().dtype != HALOPS_BOOL)
-      pipeline.operands.push_back({kNames[static_cast<size_t>(role)], inputs.back()});
+    if (inputs.size() == op.inputs.size() && !op.takes_frames())
+      throw Refusal("'", *word, "' is one input too many");
+    inputs.push_back(parse_input(*word, op.role_of(inputs.size())));
   }
   if (inputs.empty()) throw Refusal("there is no input, expected one such as uint8:1080,1920,3");
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!is_mask(op.role_of(i), inputs[i]))
+      pipeline.operands.push_back({operand_name(op, flags, i, inputs.size()), inputs[i]});
+  }
 
   const auto call = op.binding.make_call(flags);
   const Tensor output(call->output_dtype(inputs.front().dtype), call->output_shape(cli::shapes_of(inputs)));

@@ -7,7 +7,7 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
   file(GENERATE OUTPUT "${cli_folder}/halops" CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:halops_cli>' \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   # These need the target's libvips or its ldd.
-  set(filter "-Pictures.*:*.EveryExampleInTheHelpWorks:Bench.PrintsOneLineOfFields:*.LinksNeitherHalideNorLlvm")
+  set(filter "-Pictures*:*.EveryExampleInTheHelpWorks:Bench.PrintsOneLineOfFields:*.LinksNeitherHalideNorLlvm")
 endif()
 
 add_executable(halops_cli_tests
@@ -19,6 +19,7 @@ add_executable(halops_cli_tests
   npy_test.cpp
   output_test.cpp
   picture_test.cpp
+  preprocess_test.cpp
   session.cpp)
 target_link_libraries(halops_cli_tests PRIVATE halops_cli_core GTest::gmock GTest::gtest_main)
 target_compile_definitions(halops_cli_tests PRIVATE

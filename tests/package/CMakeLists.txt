@@ -1,4 +1,4 @@
-# scripts/test-package builds the projects in the folders here. This tests fixed pipelines, one for each operator.
+# scripts/test-package builds the projects in the folders here. This tests fixed pipelines, at least one for each operator.
 
 set(fixed_calls
   "thumbnail resize uint8:1080,1920,3 layout=HWC sizes=224,224 like=pillow"
@@ -10,7 +10,10 @@ set(fixed_calls
   "shrink erosion2d uint8:40,100 bool:2,3:010111"
   "frame pad int16:3,20,30 int16:1 pads=0,1,20,0,2,3"
   "spread depth_to_space uint8:1,20,30,12 layout=NHWC block_size=2 mode=CRD"
-  "pack space_to_depth float32:1,3,20,80 block_size=2")
+  "pack space_to_depth float32:1,3,20,80 block_size=2"
+  "camera preprocess uint8:54,100,3 format=bgr sizes=40,40 fit=letterbox mean=0.4,0.5,0.6"
+  "sensor preprocess uint8:60,64 format=nv12 boxes=3,1,60,38 sizes=16,32 like=pillow out_dtype=uint8 out_layout=NHWC"
+  "stereo preprocess uint8:9,21 uint8:5,11,2 uint8:20,40 uint8:10,20,2 format=nv12_planes sizes=8,32 mode=nearest")
 halops_add_package(fixed_package TARGETS host FIXED ${fixed_calls})
 
 # The calls are listed once: the test parses the same text.

@@ -68,12 +68,13 @@ struct Arguments {
   }
   void add(const halops_tensor& tensor) {
     const size_t i = pointers.size();
-    ASSERT_EQ(halops_to_halide(&tensor, dims[i].data(), &buffers[i]), HALOPS_OK);
+    ASSERT_EQ(halops_to_halide(&tensor, dims.at(i).data(), &buffers[i]), HALOPS_OK);
     pointers.push_back(&buffers[i]);
   }
 
-  std::array<std::array<halide_dimension_t, HALOPS_MAX_RANK>, 3> dims{};
-  std::array<halide_buffer_t, 3> buffers{};
+  static constexpr size_t kMostBuffers = 5;
+  std::array<std::array<halide_dimension_t, HALOPS_MAX_RANK>, kMostBuffers> dims{};
+  std::array<halide_buffer_t, kMostBuffers> buffers{};
   std::vector<void*> pointers;
 };
 

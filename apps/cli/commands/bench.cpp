@@ -21,14 +21,6 @@ bool is_shape(const std::string& word) {
   return word.find_first_not_of("0123456789,?- ") == std::string::npos;
 }
 
-halops_dtype parse_dtype(const std::string& text) {
-  Choices dtypes;
-  for (halops_dtype dtype = HALOPS_BOOL; halops_dtype_size(dtype) != 0; ++dtype) {
-    dtypes.push_back({halops_dtype_name(dtype), dtype});
-  }
-  return parse_choice("--dtype", text, dtypes);
-}
-
 GridPattern parse_grid_pattern(const std::string& text) {
   const Choices patterns = {{"flow", static_cast<int32_t>(GridPattern::kFlow)},
                             {"scatter", static_cast<int32_t>(GridPattern::kScatter)}};
@@ -44,7 +36,9 @@ Seconds parse_duration(const std::string& text) {
 // Makes the input that follows those in `inputs`.
 Tensor make_input(const Operator& op, const Request& request, const Inputs& inputs, const Shape& shape) {
   const Role role = inputs.next_role();
-  if (role == Role::kImage) return make_noise(parse_dtype(request.dtype), shape);
+  if (role == Role::kImage || role == Role::kFrame) {
+    return make_noise(parse_dtype("--dtype", request.dtype.value_or(default_dtype(op))), shape);
+  }
 
   // The makers below rely on a shape that the operator accepts.
   std::vector<Shape> shapes = shapes_of(inputs.tensors());
@@ -75,6 +69,8 @@ Inputs gather_inputs(const Operator& op, const Request& request) {
 }
 
 }  // namespace
+
+const char* default_dtype(const Operator& op) { return op.takes_frames() ? "uint8" : "float32"; }
 
 void bench_operator(const Operator& op, const Request& request) {
   const Seconds duration = parse_duration(request.seconds);

@@ -1,10 +1,12 @@
-// halops shape, window and targets: answers that need no data.
+// halops shape, window, targets and --mappings: answers that need no data.
 #include <iomanip>
 #include <iostream>
 
 #include "commands/commands.h"
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
+#include "refusal.h"
+#include "size_limits.h"
 #include "text.h"
 
 namespace halops::cli {
@@ -14,7 +16,21 @@ void print_shape(const Operator& op, const Request& request) {
   std::vector<Shape> shapes;
   for (const std::string& text : request.inputs) shapes.push_back(parse_shape(text));
   if (const auto stand_in = make_stand_in(request)) shapes.emplace_back(stand_in->shape);
-  std::cout << format_shape(op.binding.make_call(request.flags)->output_shape(shapes)) << '\n';
+  const Shape output = op.binding.make_call(request.flags)->output_shape(shapes);
+  const std::string mappings = mapping_lines(request, shapes);  // A refusal must come before any output.
+  std::cout << format_shape(output) << '\n' << mappings;
+}
+
+std::string mapping_lines(const Request& request, const std::vector<Shape>& frames) {
+  if (!request.mappings) return "";
+  const auto options = parse_options<halops_preprocess_options>(request.flags);
+  if (const int64_t images = preprocess_shape(frames, options)[0]; images > kMaxMappings) {
+    throw Refusal("the result has ", images, " images, past the limit of ", kMaxMappings, " for --mappings");
+  }
+  std::string lines;
+  for (const halops_mapping& mapping : preprocess_mappings(frames, options))
+    lines += format_mapping(mapping) + '\n';
+  return lines;
 }
 
 void print_window(const Request& request) {

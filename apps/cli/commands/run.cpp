@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "commands/commands.h"
+#include "commands/preview.h"
 #include "files/tensor_file.h"
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
@@ -41,17 +42,24 @@ void run_operator(const Operator& op, const Request& request) {
     throw Refusal("--sizes has '", request.flags.at("sizes"), "', expected known extents");
   }
   const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
-  destination.check_holds(dtype, shape, layout_of(op, inputs.flags(), shape.rank));
+  const bool is_preview = op.takes_frames() && destination.is_picture();
+  if (is_preview) {
+    destination.check_holds(dtype, preview_shape(dtype, shape, inputs.flags()), "HWC");
+  } else {
+    destination.check_holds(dtype, shape, layout_of(op, inputs.flags(), shape.rank));
+  }
+  const std::string mappings = mapping_lines(request, shapes_of(tensors));
 
   const Tensor result(dtype, shape);
   const Placement placed(op, request.context.target, tensors, result);
   const Plan plan = call->plan(request.context, placed.inputs(), placed.output());
   plan.run(placed.inputs(), placed.output(), request.context);
   placed.fetch();
-  destination.save(result, inputs.picture());
+  destination.save(is_preview ? preview_of(result, inputs.flags()) : result, inputs.picture());
   if (request.verbose) {
     std::cout << "output=" << format_type(dtype, shape) << ' ' << format_kernel(plan.kernel()) << '\n';
   }
+  std::cout << mappings;
 }
 
 }  // namespace halops::cli

@@ -138,7 +138,7 @@ Tensor cmyk_to_rgb(const Tensor& cmyk) {
 }
 
 VipsInterpretation interpretation_of(const Picture& picture) {
-  const bool gray = picture.channels() < 3;
+  const bool gray = picture.is_gray();
   if (picture.pixels.dtype == HALOPS_UINT8) return gray ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
   return gray ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
 }

@@ -17,6 +17,7 @@ struct Picture {
   std::array<double, 2> pixels_per_mm = {72 / 25.4, 72 / 25.4};  // Across and down.
 
   int64_t channels() const { return pixels.shape.extents[2]; }
+  bool is_gray() const { return channels() < 3; }
   bool has_alpha() const { return channels() % 2 == 0; }
 };
 

@@ -96,7 +96,7 @@ void Destination::save(const Tensor& result, const std::optional<Picture>& sourc
     Picture picture = {result, ""};
     static_cast<View&>(picture.pixels) = View(result.data, result.dtype, as_hwc(result.shape));
     if (source) picture.pixels_per_mm = source->pixels_per_mm;
-    if (source && source->channels() == picture.channels()) picture.icc_profile = source->icc_profile;
+    if (source && source->is_gray() == picture.is_gray()) picture.icc_profile = source->icc_profile;
     replace_file(path_, {encode_picture(*picture_format_, picture)});
   });
 }

@@ -20,6 +20,8 @@ class Destination {
  public:
   explicit Destination(std::string path);
 
+  bool is_picture() const { return picture_format_.has_value(); }
+
   // `layout` is empty if none was given.
   void check_holds(halops_dtype dtype, const Shape& shape, const std::string& layout) const;
   // `source` is the picture that the result was made from, if any.

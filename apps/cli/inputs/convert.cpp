@@ -64,7 +64,8 @@ Tensor convert_for_role(Role role, const Tensor& input, halops_dtype image_dtype
     case Role::kTheta: return to_positions("theta", input);
     case Role::kFilter: return to_filter(input, image_dtype);
     case Role::kPadValue: return to_values("the value tensor", input, image_dtype);
-    case Role::kImage: break;
+    case Role::kImage:
+    case Role::kFrame: break;
   }
   return input;
 }

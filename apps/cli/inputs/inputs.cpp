@@ -2,6 +2,7 @@
 
 #include "files/tensor_file.h"
 #include "inputs/convert.h"
+#include "inputs/frame.h"
 #include "refusal.h"
 
 namespace halops::cli {
@@ -12,12 +13,14 @@ RoleText describe(Role role) {
     case Role::kTheta: return {"theta", "the affine maps, as N,2,3 or N,3,4", "--theta"};
     case Role::kFilter: return {"filter", "a mask of rank 2, or weights of rank 3", "--box or --disk"};
     case Role::kPadValue: return {"value", "one element, in place of --value (optional)", nullptr};
+    case Role::kFrame: return {"frames", "one or more, of uint8 and of any sizes", nullptr};
     case Role::kImage: break;
   }
   return {"x", "the input", nullptr};
 }
 
 void check_input_count(const Operator& op, const Request& request) {
+  if (op.takes_frames() && !request.inputs.empty()) return;
   const size_t count = request.inputs.size() + (request.box || request.disk || request.theta ? 1 : 0);
   if (count > op.inputs.size()) {
     const RoleText last = describe(op.inputs.back());
@@ -36,8 +39,10 @@ void Inputs::add(const Tensor& tensor) {
 }
 
 void Inputs::add_file(const std::string& path) {
-  if (is_npy(path) || next_role() != Role::kImage) return add(load_npy(path));
+  const Role role = next_role();
+  if (is_npy(path) || (role != Role::kImage && role != Role::kFrame)) return add(load_npy(path));
   picture_ = load_picture(path);
+  if (role == Role::kFrame) return add(as_frame(*picture_, path, flags_));
   add(picture_->pixels);
   // These yield to flags that were given, and an operator reads only those that it has.
   flags_.insert({{"layout", "HWC"}, {"axes", "0,1"}, {"alpha", picture_->has_alpha() ? "true" : "false"}});

@@ -31,7 +31,7 @@ class Inputs {
   void add(const Tensor& tensor);
   void add_file(const std::string& path);
 
-  Role next_role() const { return op_.inputs.at(tensors_.size()); }
+  Role next_role() const { return op_.role_of(tensors_.size()); }
   const std::vector<Tensor>& tensors() const { return tensors_; }
   // The request's flags, and those that a picture implies.
   const Flags& flags() const { return flags_; }
