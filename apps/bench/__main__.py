@@ -19,7 +19,8 @@ from .timing import keep_freed_memory
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m apps.bench", description=__doc__)
     add = parser.add_argument
-    add("--workloads", type=Path, default=workloads.DEFAULT_FILE, metavar="FILE", help="one call a line")
+    listed = [workloads.DEFAULT_FILE, workloads.PREPROCESS_FILE]
+    add("--workloads", nargs="+", type=Path, default=listed, metavar="FILE", help="one call a line")
     add("--filter", default="", metavar="REGEX", help="race only the workloads whose id matches")
     add("--jitter", type=int, metavar="SEED", help="move every size by up to 20%%")
     add("--threads", type=positive, default=1, help="for every contestant [1]")
@@ -35,9 +36,11 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def chosen_workloads(arguments: argparse.Namespace) -> list[workloads.Workload]:
-    chosen = [each for each in workloads.load(arguments.workloads) if re.search(arguments.filter, each.id)]
+    listed = [each for file in arguments.workloads for each in workloads.load(file)]
+    chosen = [each for each in listed if re.search(arguments.filter, each.id)]
     if not chosen:
-        raise ValueError(f"no workload in {arguments.workloads} matches {arguments.filter!r}")
+        names = " or ".join(map(str, arguments.workloads))
+        raise ValueError(f"no workload in {names} matches {arguments.filter!r}")
     return chosen if arguments.jitter is None else [workloads.jittered(w, arguments.jitter) for w in chosen]
 
 

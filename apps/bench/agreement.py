@@ -11,6 +11,8 @@ LARGEST_SHARE_OF_RANGE = 0.05
 RMS_SHARE_OF_DEVIATION = 0.04
 # A peer that truncates integers, or rounds in each pass, is this much further off.
 INTEGER_LARGEST, INTEGER_RMS = 2, 0.75
+# Far below a gray level: only the float32 rounding of preprocess's last step.
+EXACT = 1e-6
 
 
 def disagreement(call: Call, theirs: Array, ours: Array) -> str | None:
@@ -20,13 +22,19 @@ def disagreement(call: Call, theirs: Array, ours: Array) -> str | None:
     largest, rms = errors.max(), np.sqrt(np.mean(errors**2))
     allowed_largest = allowed_rms = 0.0
     if _interpolates(call):
-        is_integer = ours.dtype.kind in "iu"
-        allowed_largest = LARGEST_SHARE_OF_RANGE * float(np.ptp(ours)) + is_integer * INTEGER_LARGEST
-        allowed_rms = RMS_SHARE_OF_DEVIATION * float(ours.std(dtype=np.float64)) + is_integer * INTEGER_RMS
+        # preprocess rounds to bytes on its way to floats.
+        level = float(np.abs(call.gain).max() if call.op == "preprocess" else ours.dtype.kind in "iu")
+        allowed_largest = LARGEST_SHARE_OF_RANGE * float(np.ptp(ours)) + level * INTEGER_LARGEST
+        allowed_rms = RMS_SHARE_OF_DEVIATION * float(ours.std(dtype=np.float64)) + level * INTEGER_RMS
     if largest <= allowed_largest and rms <= allowed_rms:
         return None
     return f"{DIFFERS}: up to {largest:.3g} off, {rms:.3g} in the root mean square"
 
 
+def is_exact(theirs: Array, ours: Array) -> bool:
+    return bool(np.abs(theirs.astype(np.float64) - ours).max() <= EXACT)
+
+
 def _interpolates(call: Call) -> bool:
-    return call.op in ("resize", "grid_sample", "affine_grid", "affine_sample") and call.mode != "nearest"
+    samplers = "resize", "grid_sample", "affine_grid", "affine_sample"
+    return call.op == "preprocess" or (call.op in samplers and call.mode != "nearest")

@@ -9,6 +9,17 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+# The attributes of preprocess that are its resize's.
+FILTER_ATTRIBUTES = (
+    "mode",
+    "like",
+    "antialias",
+    "coordinates",
+    "nearest_rounding",
+    "cubic_coeff_a",
+    "exclude_outside",
+)
+
 
 def to_planar(packed: Any) -> Array:
     return np.moveaxis(np.asarray(packed), -1, 1)
@@ -71,6 +82,16 @@ class Call:
     @property
     def align_corners(self) -> bool:
         return bool(self.attrs.get("align_corners", self.attrs.get("coordinates") == "align_corners"))
+
+    @property
+    def gain(self) -> Array:
+        """What one gray level adds to preprocess's result, in every channel or in each."""
+        return np.asarray(self.attrs.get("scale", 1 / 255)) / self.attrs.get("std", 1)
+
+    def resize(self, sizes: list[int]) -> "Call":
+        """A resize of preprocess's whole frame, with its filter."""
+        attrs = {name: self.attrs[name] for name in FILTER_ATTRIBUTES if name in self.attrs}
+        return Call("resize", self.inputs, attrs | {"layout": "NHWC", "sizes": sizes})
 
     @property
     def padding_mode(self) -> str:

@@ -25,7 +25,7 @@ def _noise(rng: np.random.Generator, workload: Workload) -> Array:
         return rng.random(workload.shape).astype(workload.dtype)
     limits = np.iinfo(workload.dtype)
     # With room for a filter's overshoot, a peer counts whether or not it clips between its passes.
-    margin = 2**limits.bits // 4 if workload.op == "resize" else 0
+    margin = 2**limits.bits // 4 if workload.op in ("resize", "preprocess") else 0
     noise = rng.integers(limits.min + margin, limits.max - margin, workload.shape, endpoint=True)
     return noise.astype(workload.dtype)
 

@@ -1,17 +1,19 @@
 """One workload's race: check every peer's result, then time those that count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 import halops
 
-from .agreement import DIFFERS, disagreement
-from .call import Array, Call
+from . import chains
+from .agreement import DIFFERS, disagreement, is_exact
+from .call import Array, Call, Forms
 from .inputs import make_call
 from .peers import Peer
+from .recipe import Recipe
 from .timing import Run, best_ms, medians
 from .workloads import Workload
 
@@ -24,6 +26,7 @@ class Time:
     ms: float
     peer: str
     form: str
+    is_exact: bool = False  # Asked only of the chains for preprocess.
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ class Outcome:
     copy_ms: float
     peers: list[Time]  # Fastest first.
     excluded: dict[str, str]  # Why each form that does not count does not.
+    # For preprocess: our resize of the whole frame on each instruction set, and filling the output.
+    resize_ms: dict[str, float] = field(default_factory=dict)
+    fill_ms: float = 0
 
     def speedup(self, isa: str) -> float:
         return self.peers[0].ms / self.halops_ms[isa]
@@ -51,14 +57,33 @@ def race(workload: Workload, isas: Sequence[str], peers: Sequence[Peer], rounds:
     ours = _our_result(call, isas)
     turns = {("halops", isa): partial(_our_turn, isa, call.entry().run) for isa in isas}
     turns["copy", ""] = partial(best_ms, _copy(call, ours))
+    if call.op == "preprocess":
+        resize = call.resize(Recipe(call).resized).entry().run
+        turns |= {("resize", isa): partial(_our_turn, isa, resize) for isa in isas}
+        turns["fill", ""] = partial(best_ms, lambda: np.empty_like(ours).fill(1))
     excluded: dict[str, str] = {}
-    for peer in peers:
-        counting, reasons = _checked_forms(peer, call, ours)
-        turns |= {(peer.name, form): partial(best_ms, run) for form, run in _promising(counting).items()}
+    exact: set[tuple[str, str]] = set()
+    for peer, forms in zip(peers, _offers(call, peers), strict=True):
+        near, same, reasons = _checked_forms(forms, call, ours)
+        # Apart, so that the fastest exact form is timed however slow it is.
+        promising = _promising(near) | _promising(same)
+        turns |= {(peer.name, form): partial(best_ms, run) for form, run in promising.items()}
+        exact |= {(peer.name, form) for form in same}
         excluded |= {f"{peer.name}, {form}": reason for form, reason in reasons.items()}
     ms = medians(turns, rounds)
     halops_ms, copy_ms = {isa: ms.pop(("halops", isa)) for isa in isas}, ms.pop(("copy", ""))
-    return Outcome(workload, halops_ms, copy_ms, sorted(Time(ms[key], *key) for key in ms), excluded)
+    resize_ms = {isa: ms.pop(("resize", isa)) for isa in isas if ("resize", isa) in ms}
+    fill_ms = ms.pop(("fill", ""), 0)
+    times = sorted(Time(ms[key], *key, key in exact) for key in ms)
+    return Outcome(workload, halops_ms, copy_ms, times, excluded, resize_ms, fill_ms)
+
+
+def _offers(call: Call, peers: Sequence[Peer]) -> list[Forms]:
+    if call.op != "preprocess":
+        return [peer.forms(call) for peer in peers]
+    recipe = Recipe(call)
+    links = [peer.links(recipe) for peer in peers]
+    return [chains.forms(recipe, own, links) for own in links]
 
 
 def _our_result(call: Call, isas: Sequence[str]) -> Array:
@@ -82,9 +107,12 @@ def _copy(call: Call, result: Array) -> Run:
     return partial(np.copyto, np.empty_like(source), source)
 
 
-def _checked_forms(peer: Peer, call: Call, ours: Array) -> tuple[dict[str, Run], dict[str, str]]:
-    counting, reasons = {}, {}
-    for form, prepare in peer.forms(call).items():
+def _checked_forms(
+    forms: Forms, call: Call, ours: Array
+) -> tuple[dict[str, Run], dict[str, Run], dict[str, str]]:
+    """The forms that count, with the exact chains apart, and why the others do not."""
+    near, same, reasons = {}, {}, {}
+    for form, prepare in forms.items():
         try:
             entry = prepare()
             theirs = entry.read(entry.run())
@@ -93,9 +121,11 @@ def _checked_forms(peer: Peer, call: Call, ours: Array) -> tuple[dict[str, Run],
             continue
         if reason := disagreement(call, theirs, ours):
             reasons[form] = reason
+        elif call.op == "preprocess" and is_exact(theirs, ours):
+            same[form] = entry.run
         else:
-            counting[form] = entry.run
-    return counting, reasons
+            near[form] = entry.run
+    return near, same, reasons
 
 
 def _promising(runs: dict[str, Run]) -> dict[str, Run]:

@@ -37,7 +37,12 @@ class Report:
             ["workload", "fastest peer", "its ms", *self._for_each_isa("ms", "speed-up", "copies")],
             map(self._workload_row, self.outcomes),
         )
-        return f"{self.conditions}.\n{versions}.\n\n{families}\n{workloads}"
+        tables = [families, workloads]
+        if fused := [outcome for outcome in self.outcomes if outcome.resize_ms]:
+            titles = self._for_each_isa("speed-up", "resize ms", "over resize + fill")
+            header = ["workload", "fastest exact chain", "its ms", "fill ms", *titles]
+            tables.append(_table(header, map(self._fused_row, fused)))
+        return "\n".join([f"{self.conditions}.\n{versions}.\n", *tables])
 
     def _for_each_isa(self, *titles: str) -> list[str]:
         return [f"{isa} {title}" for isa in self.isas for title in titles]
@@ -46,7 +51,11 @@ class Report:
         families: dict[str, list[Outcome]] = {}
         for outcome in self.outcomes:
             families.setdefault(outcome.workload.family, []).append(outcome)
-        return families | {"all": self.outcomes}
+        # A chain's time says nothing about one operator's, so preprocess stands after their mean.
+        fused = families.pop("preprocess", [])
+        single = [outcome for outcome in self.outcomes if outcome not in fused]
+        families |= {"all": single, "preprocess": fused}
+        return {name: outcomes for name, outcomes in families.items() if outcomes}
 
     def _family_row(self, name: str, outcomes: list[Outcome]) -> list[str]:
         row = [name, str(len(outcomes))]
@@ -63,6 +72,16 @@ class Report:
         for isa in self.isas:
             speedup = _speedup(outcome.speedup(isa)) if outcome.peers else ""
             row += [f"{outcome.halops_ms[isa]:.3f}", speedup, f"{outcome.copies(isa):.2f}"]
+        return row
+
+    def _fused_row(self, outcome: Outcome) -> list[str]:
+        exact = next((time for time in outcome.peers if time.is_exact), None)
+        chain = [f"{exact.peer}, {exact.form}", f"{exact.ms:.3f}"] if exact else ["none", ""]
+        row = [outcome.workload.id, *chain, f"{outcome.fill_ms:.3f}"]
+        for isa in self.isas:
+            ours, resize = outcome.halops_ms[isa], outcome.resize_ms[isa]
+            speedup = _speedup(exact.ms / ours) if exact else ""
+            row += [speedup, f"{resize:.3f}", f"{ours / (resize + outcome.fill_ms):.2f}"]
         return row
 
 

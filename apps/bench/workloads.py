@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 DEFAULT_FILE = Path(__file__).with_name("workloads.jsonl")
+PREPROCESS_FILE = Path(__file__).with_name("preprocess.jsonl")
 JITTER_PERCENT = 20
 
 FAMILIES = {
@@ -16,6 +17,7 @@ FAMILIES = {
     **dict.fromkeys(["grid_sample", "affine_grid", "affine_sample"], "grid and affine sampling"),
     **dict.fromkeys(["dilation2d", "erosion2d"], "flat morphology"),
     **dict.fromkeys(["pad", "depth_to_space", "space_to_depth"], "pad, depth and space"),
+    "preprocess": "preprocess",
 }
 
 
@@ -42,8 +44,10 @@ class Workload:
             raise TypeError(f"attrs is {self.attrs!r}, expected an object")
         if not re.fullmatch(r"NC[DHW]+|N[DHW]+C", layout := self.attrs.get("layout", "NCHW")):
             raise ValueError(f"layout is {layout!r}, expected a batch, and channels first or last")
-        if (self.op == "resize" or self.op.startswith("affine")) and "sizes" not in self.attrs:
+        if self.op.startswith(("resize", "affine", "preprocess")) and "sizes" not in self.attrs:
             raise ValueError("attrs lacks sizes")
+        if self.op == "preprocess" and (self.shape[0], *self.shape[3:]) != (1, 3):
+            raise ValueError(f"shape is {self.shape}, expected one frame of three channels: 1, H, W, 3")
         for name in ("grid", "filter"):
             described = getattr(self, name)
             if described is not None and set(described) != {"kind", "size"}:
@@ -77,10 +81,13 @@ def jittered(workload: Workload, seed: int) -> Workload:
     def with_moved(fields: dict[str, Any], key: str) -> dict[str, Any]:
         return fields | {key: [move(extent) for extent in fields[key]]} if key in fields else fields
 
+    attrs = with_moved(workload.attrs, "sizes")
+    if "shorter_side" in attrs:  # In step with the crop, which would otherwise turn into padding.
+        attrs["shorter_side"] = attrs["shorter_side"] * max(attrs["sizes"]) // max(workload.attrs["sizes"])
     return replace(
         workload,
         shape=[move(extent) for extent in workload.shape],
-        attrs=with_moved(workload.attrs, "sizes"),
+        attrs=attrs,
         grid=workload.grid and with_moved(workload.grid, "size"),
         filter=workload.filter and with_moved(workload.filter, "size"),
     )

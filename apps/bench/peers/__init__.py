@@ -1,4 +1,7 @@
-"""The peers. Each module offers its nearest calls with forms(), and the race checks which of them count."""
+"""The peers. Each module offers its nearest calls with forms(), and the race checks which of them count.
+
+Those that can be part of a chain for preprocess also have links().
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,6 +9,8 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from ..call import Call, Forms
+from ..chains import Links
+from ..recipe import Recipe
 
 # For each module here: the peer's name, and the package that it imports.
 PEERS = {
@@ -25,6 +30,7 @@ class Peer:
     name: str
     version: str
     forms: Callable[[Call], Forms]
+    links: Callable[[Recipe], Links] = lambda _: Links()
 
 
 def installed() -> list[str]:
@@ -33,4 +39,10 @@ def installed() -> list[str]:
 
 def load(key: str, threads: int) -> Peer:
     adapter = import_module(f".{key}", __name__)
-    return Peer(PEERS[key][0], adapter.VERSION, lambda call: adapter.forms(call, threads))
+    links = getattr(adapter, "links", lambda _recipe, _threads: Links())
+    return Peer(
+        PEERS[key][0],
+        adapter.VERSION,
+        lambda call: adapter.forms(call, threads),
+        lambda recipe: links(recipe, threads),
+    )

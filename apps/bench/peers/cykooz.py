@@ -1,11 +1,14 @@
 from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
-from cykooz_resizer import FilterType, ImageData, PixelType, ResizeAlg, ResizeOptions, Resizer
+from cykooz_resizer import CropBox, FilterType, ImageData, PixelType, ResizeAlg, ResizeOptions, Resizer
 from cykooz_resizer.rust_lib import ResizerThreadPool
 
+from .. import chains
 from ..call import Array, Call, Entry, Forms
+from ..recipe import Recipe
 
 VERSION = version("cykooz.resizer")
 
@@ -38,11 +41,36 @@ def _prepare(call: Call, channels: int, threads: int) -> Entry:
         (ImageData(each.shape[1], each.shape[0], pixel, each.tobytes()), ImageData(width, height, pixel))
         for each in call.pictures(channels)
     ]
-    pool = ResizerThreadPool(threads) if threads > 1 else None
-    resizer, options = Resizer(), ResizeOptions(ALGORITHMS[call.mode], use_alpha=False, thread_pool=pool)
+    resizer, options = Resizer(), _options(call, threads)
 
     def read(_: object) -> Array:
         buffers = (np.frombuffer(result.get_buffer(), dtype) for _, result in pairs)
         return call.join([buffer.reshape(height, width, channels) for buffer in buffers])
 
     return Entry(lambda: [resizer.resize(source, result, options) for source, result in pairs], read)
+
+
+def links(recipe: Recipe, threads: int) -> chains.Links:
+    def prepare() -> chains.Resizer:
+        cut, (left, top, right, bottom) = recipe.boxed()
+        part, (height, width) = recipe.frame[cut.source], cut.sizes
+        rows, result = list(part), ImageData(width, height, PixelType.U8x3)
+        options = _options(recipe.call, threads)
+        options.crop_box = CropBox(left, top, right - left, bottom - top)
+        resizer = Resizer()
+
+        def resize() -> Array:
+            # It takes only bytes, and joining rows makes them with one copy.
+            resizer.resize(
+                ImageData(part.shape[1], len(rows), PixelType.U8x3, b"".join(rows)), result, options
+            )
+            return np.frombuffer(result.get_buffer(), np.uint8).reshape(height, width, 3)
+
+        return resize
+
+    return chains.Links({"resize box": prepare})
+
+
+def _options(call: Call, threads: int) -> Any:
+    pool = ResizerThreadPool(threads) if threads > 1 else None
+    return ResizeOptions(ALGORITHMS[call.mode], use_alpha=False, thread_pool=pool)

@@ -7,6 +7,8 @@ import onnxruntime
 from onnx import NodeProto, ValueInfoProto, helper, numpy_helper
 
 from ..call import Array, Call, Entry, Forms, to_planar
+from ..chains import Links, Resizer
+from ..recipe import Cut, Recipe
 
 VERSION = onnxruntime.__version__
 
@@ -124,3 +126,39 @@ _PLANAR_GRAPHS: dict[str, Callable[[Call], Graph]] = {
     "depth_to_space": lambda call: _blocks(call, "DepthToSpace", mode=call.mode),
     "space_to_depth": lambda call: _blocks(call, "SpaceToDepth"),
 }
+
+
+def links(recipe: Recipe, threads: int) -> Links:
+    def resizer(cut: Cut) -> Resizer:
+        run = compiled(_resize(recipe.call.resize(cut.sizes), packed=True), threads)
+        return lambda: run()[0][cut.kept]
+
+    # Only the whole frame, since a part of it would have to be copied.
+    return Links(
+        {"Resize whole": partial(resizer, recipe.cuts()["whole"])},
+        complete={"one graph": lambda: Entry(compiled(_preprocess(recipe), threads))},
+    )
+
+
+def _preprocess(recipe: Recipe) -> Graph:
+    [resize], inputs, constants = _resize(recipe.call.resize(recipe.resized), packed=True)
+    nodes = [resize]
+
+    def then(operator: str, *operands: Any, **attributes: Any) -> None:
+        nodes[-1].output[0] = previous = f"step{len(nodes)}"
+        named = {f"{previous}.{index}": operand for index, operand in enumerate(operands)}
+        constants.update(named)
+        nodes.append(helper.make_node(operator, [previous, *named], ["y"], **attributes))
+
+    kept = [axis.kept for axis in recipe.axes]
+    if kept != [slice(0, extent) for extent in recipe.resized]:
+        then("Slice", [part.start for part in kept], [part.stop for part in kept], [1, 2])
+    then("Transpose", perm=[0, 3, 1, 2])
+    if recipe.swaps:
+        then("Gather", [2, 1, 0], axis=1)
+    if np.any(recipe.borders):
+        then("Pad", np.transpose(recipe.borders).ravel(), np.uint8(recipe.pad[0]), [2, 3])
+    then("DequantizeLinear", recipe.gain.astype(np.float32), axis=1)
+    if recipe.bias.any():
+        then("Add", recipe.bias.astype(np.float32).reshape(3, 1, 1))
+    return nodes, inputs, constants

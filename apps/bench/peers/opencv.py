@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 
 from ..call import Array, Call, Entry, Forms
+from ..chains import Finisher, Links, Resizer
+from ..recipe import Cut, Recipe
 
 VERSION = cv2.__version__
 
@@ -22,6 +24,11 @@ BORDERS = {
     "reflect": cv2.BORDER_REFLECT_101,
     "symmetric": cv2.BORDER_REFLECT,
     "wrap": cv2.BORDER_WRAP,
+}
+BLOB_FITS = {
+    "stretch": cv2.dnn.DNN_PMODE_NULL,
+    "center_crop": cv2.dnn.DNN_PMODE_CROP_CENTER,
+    "letterbox": cv2.dnn.DNN_PMODE_LETTERBOX,
 }
 
 # Gives the function for one picture, from the index of the image that it is part of.
@@ -88,3 +95,66 @@ def _warp(call: Call, image: int) -> Callable[[Array], Any]:
     interpolation, border = _sampling(call)
     flags = interpolation | cv2.WARP_INVERSE_MAP
     return partial(cv2.warpAffine, M=matrix, dsize=size, flags=flags, borderMode=border)
+
+
+def links(recipe: Recipe, threads: int) -> Links:
+    cv2.setNumThreads(threads)
+    call = recipe.call
+
+    def resizer(cut: Cut) -> Resizer:
+        # Area is the nearest that it has to an antialiased filter.
+        interpolation = cv2.INTER_AREA if call.antialias else INTERPOLATIONS[call.mode]
+        resize = partial(cv2.resize, recipe.frame[cut.source], cut.sizes[::-1], interpolation=interpolation)
+        return lambda: resize()[cut.kept]
+
+    def in_one_call() -> Entry:
+        parameters = _blob_parameters(recipe)
+        parameters.paddingmode = BLOB_FITS[call.attrs.get("fit", "stretch")]
+        return Entry(partial(cv2.dnn.blobFromImageWithParams, recipe.frame, parameters))
+
+    return Links(
+        {f"resize {name}": partial(resizer, cut) for name, cut in recipe.cuts().items()},
+        {"cv2 blob": _blob_finisher(recipe)} | _plane_finishers(recipe),
+        {"blobFromImageWithParams": in_one_call},
+    )
+
+
+def _blob_parameters(recipe: Recipe) -> Any:
+    parameters = cv2.dnn.Image2BlobParams()
+    parameters.size, parameters.swapRB, parameters.ddepth = recipe.shape[:1:-1], recipe.swaps, cv2.CV_32F
+    parameters.scalefactor, parameters.mean = recipe.gain.tolist(), (-recipe.bias / recipe.gain).tolist()
+    parameters.borderValue = recipe.pad[:: -1 if recipe.swaps else 1].tolist()
+    return parameters
+
+
+def _blob_finisher(recipe: Recipe) -> Finisher:
+    parameters, borders = _blob_parameters(recipe), [*recipe.borders[0], *recipe.borders[1]]
+
+    def finish(pixels: Array) -> Any:
+        if any(borders):
+            pixels = cv2.copyMakeBorder(pixels, *borders, cv2.BORDER_CONSTANT, value=parameters.borderValue)
+        return cv2.dnn.blobFromImageWithParams(pixels, parameters)
+
+    return finish
+
+
+def _plane_finishers(recipe: Recipe) -> dict[str, Finisher]:
+    """They split the bytes, and convert each plane straight into the output."""
+    canvas, step = recipe.canvases(), -1 if recipe.swaps else 1
+    gain, bias = recipe.gain.tolist(), recipe.bias.tolist()
+    tables = [np.float32(np.arange(256) * gain[channel] + bias[channel]) for channel in range(3)]
+
+    def look_up(channel: int, plane: Array, out: Array) -> None:
+        cv2.LUT(plane, tables[channel], out)
+
+    # Python has no convertTo.
+    def weigh(channel: int, plane: Array, out: Array) -> None:
+        cv2.addWeighted(plane, gain[channel], plane, 0, bias[channel], out, cv2.CV_32F)
+
+    def finish(convert: Callable[[int, Array, Array], None], pixels: Array) -> Array:
+        result, planes = canvas()
+        for channel, plane in enumerate(cv2.split(pixels)[::step]):
+            convert(channel, plane, planes[channel])
+        return result
+
+    return {"cv2 LUT": partial(finish, look_up), "cv2 addWeighted": partial(finish, weigh)}

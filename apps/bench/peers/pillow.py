@@ -1,7 +1,12 @@
+from functools import partial
+
+import numpy as np
 import PIL
 from PIL import Image
 
-from ..call import Call, Entry, Forms
+from ..call import Array, Call, Entry, Forms
+from ..chains import Links, Resizer
+from ..recipe import Cut, Recipe
 
 VERSION = PIL.__version__
 
@@ -35,3 +40,21 @@ def forms(call: Call, _threads: int) -> Forms:
         return Entry(lambda: [source.resize((width, height), resampling) for source in sources], call.join)
 
     return {"Image": prepare} if can_resize(call) else {}
+
+
+def image_of(frame: Array, part: tuple[slice, ...]) -> Image.Image:
+    """With the one copy that Pillow needs, since it stores four bytes for a pixel."""
+    (rows, columns), stride = part, frame.strides[0]
+    size = columns.stop - columns.start, rows.stop - rows.start
+    memory = frame.ravel()[rows.start * stride + 3 * columns.start :]
+    return Image.frombuffer("RGB", size, memory, "raw", "RGB", stride, 1)
+
+
+def links(recipe: Recipe, _threads: int) -> Links:
+    def resizer(cut: Cut, box: tuple[float, float, float, float] | None = None) -> Resizer:
+        source = partial(image_of, recipe.frame, cut.source)
+        resampling, (height, width) = Image.Resampling[FILTERS[recipe.call.mode]], cut.sizes
+        return lambda: np.asarray(source().resize((width, height), resampling, box))[cut.kept]
+
+    cuts = {name: (cut, None) for name, cut in recipe.cuts().items()} | {"box": recipe.boxed()}
+    return Links({f"resize {name}": partial(resizer, cut, box) for name, (cut, box) in cuts.items()})

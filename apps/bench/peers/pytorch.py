@@ -4,7 +4,9 @@ from functools import partial
 import torch
 from torch.nn import functional
 
-from ..call import Call, Entry, Forms
+from ..call import Array, Call, Entry, Forms
+from ..chains import Links, Resizer
+from ..recipe import Cut, Recipe
 
 VERSION = torch.__version__.partition("+")[0]
 
@@ -88,3 +90,27 @@ _OPERATORS: dict[str, Callable[[Call, torch.Tensor], Run]] = {
     "depth_to_space": lambda call, x: partial(torch.pixel_shuffle, x, call.attrs["block_size"]),
     "space_to_depth": lambda call, x: partial(torch.pixel_unshuffle, x, call.attrs["block_size"]),
 }
+
+
+def links(recipe: Recipe, threads: int) -> Links:
+    torch.set_num_threads(threads)
+    canvas, order = recipe.canvases(), (2, 1, 0) if recipe.swaps else (0, 1, 2)
+    gain, bias = recipe.gain.tolist(), recipe.bias.tolist()
+
+    def resizer(cut: Cut) -> Resizer:
+        x = torch.from_numpy(recipe.frame)[cut.source][None].movedim(-1, 1)
+        resize = _resize(recipe.call.resize(cut.sizes), x)
+        return lambda: resize().numpy()[0].transpose(1, 2, 0)[cut.kept]
+
+    def finish(pixels: Array) -> Array:
+        result, planes = canvas()
+        # from_numpy would warn of a read-only array.
+        source = torch.from_dlpack(pixels)
+        for channel, plane in enumerate(torch.from_numpy(planes)):
+            plane.copy_(source[..., order[channel]]).mul_(gain[channel])
+            if bias[channel]:
+                plane.add_(bias[channel])
+        return result
+
+    resizers = {f"interpolate {name}": partial(resizer, cut) for name, cut in recipe.cuts().items()}
+    return Links(dict(resizers), {"torch": finish})
