@@ -3,6 +3,7 @@ add_library(halops_test_support STATIC
   draw/contents.cpp
   draw/morphology.cpp
   draw/moves.cpp
+  draw/preprocess.cpp
   draw/resize.cpp
   draw/sample.cpp
   draw/shapes.cpp
@@ -12,10 +13,14 @@ add_library(halops_test_support STATIC
   reference/grids.cpp
   reference/morphology.cpp
   reference/pad.cpp
+  reference/preprocess.cpp
+  reference/preprocess_frames.cpp
+  reference/preprocess_geometry.cpp
   reference/resize.cpp
   reference/resize_axis.cpp
   reference/sampler.cpp
   support/call.cpp
+  support/call_library.cpp
   support/compare.cpp
   support/crash_note.cpp
   support/guarded_memory.cpp
@@ -23,10 +28,11 @@ add_library(halops_test_support STATIC
   support/operation.cpp
   support/placement.cpp
   support/rig.cpp
+  support/separate_steps.cpp
   support/text.cpp
   support/trial.cpp)
 target_include_directories(halops_test_support PUBLIC .)
-target_link_libraries(halops_test_support PUBLIC halops_internal)
+target_link_libraries(halops_test_support PUBLIC halops_internal PRIVATE Halide::Runtime)
 # The references loop over millions of elements in any build type, and must round each step as written.
 target_compile_options(halops_test_support PRIVATE -O2 -ffp-contract=off)
 
@@ -62,7 +68,7 @@ if(TARGET halops_wide)
   add_target_test(operators_avx512_schedules_on_avx2 wide_operators_test avx2)
 endif()
 
-add_executable(api_test c99_caller.c api_test.cpp refusals_test.cpp)
+add_executable(api_test c99_caller.c api_test.cpp preprocess_test.cpp refusals_test.cpp)
 target_link_libraries(api_test PRIVATE halops_test_cases halops_unsealed)
 set_target_properties(api_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 set_source_files_properties(c99_caller.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
@@ -73,6 +79,6 @@ if(cuda IN_LIST HALOPS_ISAS)
 endif()
 
 # This links no kernel, which is half of what it tests.
-add_executable(shapes_test shapes_test.cpp)
+add_executable(shapes_test mappings_test.cpp shapes_test.cpp)
 target_link_libraries(shapes_test PRIVATE halops_test_cases halops_shapes_unsealed)
 add_test(NAME shapes COMMAND shapes_test)

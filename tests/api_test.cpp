@@ -193,6 +193,15 @@ TEST(C99, QueriesAndResizes) {
   EXPECT_EQ(doubled, (std::vector<uint8_t>{1, 1, 2, 2, 1, 1, 2, 2}));
 }
 
+TEST(C99, LetterboxesABox) {
+  const std::vector<uint8_t> pixels{1, 2, 3, 4, 5, 6};
+  std::vector<uint8_t> square(4);
+  halops_mapping back{};
+  ASSERT_EQ(letterbox_in_c(View(pixels.data(), {2, 3}), {1, 1, 3, 2}, 2, square.data(), &back), HALOPS_OK);
+  EXPECT_EQ(square, (std::vector<uint8_t>{5, 6, 114, 114}));
+  EXPECT_EQ(back.offset_x, 1);
+}
+
 TEST(CppLayer, ResizesIntoAnOwningResultOfTheTypeAskedFor) {
   const std::vector<uint8_t> pixels{0, 1};
   auto options = defaults<halops_resize_options>();
@@ -250,6 +259,28 @@ TEST(CppLayer, MovesBlocksThereAndBack) {
   EXPECT_EQ(extents_of(spread.shape), (Extents{1, 2, 2, 2}));
   EXPECT_EQ(elements_of<uint32_t>(spread), (std::vector<uint32_t>{0, 2, 4, 6, 1, 3, 5, 7}));
   EXPECT_EQ(elements_of<uint32_t>(space_to_depth(spread, options)), pixels);
+}
+
+TEST(CppLayer, PreprocessesAListOrItsBoxes) {
+  const std::vector<uint8_t> pixels{10, 20, 30, 40};
+  const View gray(pixels.data(), {1, 4});
+  const View rgba(pixels.data(), {1, 1, 4});
+  auto options = defaults<halops_preprocess_options>();
+  options.sizes = ints({1, 1});
+  options.scale = number(0.5);
+  const Tensor batch = preprocess({gray, rgba}, options);
+  ASSERT_EQ(batch.dtype, HALOPS_FLOAT32);
+  EXPECT_EQ(elements_of<float>(batch), (std::vector<float>{12.5, 12.5, 12.5, 5, 10, 15}));
+
+  std::vector<halops_box> found{{3, 0, 4, 1}, {0, 0, 1, 1}};
+  options.boxes = boxes(found);
+  options.out_dtype = HALOPS_INT8;
+  options.quant_scale = number(5);
+  EXPECT_EQ(elements_of<int8_t>(preprocess({gray}, options)), (std::vector<int8_t>{4, 4, 4, 1, 1, 1}));
+  found.clear();
+  options.boxes = boxes(found);
+  EXPECT_EQ(extents_of(preprocess({gray}, options).shape), (Extents{0, 3, 1, 1}));
+  EXPECT_THROW(preprocess({}, options), Error);
 }
 
 TEST(CppLayer, KeepsAPlan) {

@@ -13,3 +13,20 @@ halops_status double_in_c(uint8_t* pixels, int64_t height, int64_t width, uint8_
   const halops_tensor y = halops_dense_tensor(doubled, HALOPS_UINT8, shape);
   return halops_resize(&context, &x, &options, &y);
 }
+
+halops_status letterbox_in_c(halops_tensor image, halops_box box, int64_t side, uint8_t* square,
+                             halops_mapping* back) {
+  const halops_preprocess_options options = {.struct_size = sizeof options,
+                                             .boxes = {.count = 1, .values = &box},
+                                             .sizes = {2, {side, side}},
+                                             .fit = HALOPS_FIT_LETTERBOX,
+                                             .out_format = HALOPS_GRAY,
+                                             .out_dtype = HALOPS_UINT8};
+  halops_shape shape;
+  halops_status status = halops_preprocess_shape(NULL, &image.shape, 1, &options, &shape);
+  if (status == HALOPS_OK) status = halops_preprocess_mappings(NULL, &image.shape, 1, &options, back, 1);
+  if (status != HALOPS_OK) return status;
+
+  const halops_tensor y = halops_dense_tensor(square, HALOPS_UINT8, shape);
+  return halops_preprocess(NULL, &image, 1, &options, &y);
+}

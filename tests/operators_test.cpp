@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdlib>
 #include <map>
+#include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,10 +19,10 @@
 namespace halops::test {
 namespace {
 
-constexpr std::array<Draw, 10> kFamilies{
+constexpr std::array<Draw, 11> kFamilies{
     draw_filtered_resize, draw_nearest_resize,      draw_grid_sample,     draw_affine_grid,
     draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
-    draw_depth_to_space,  draw_space_to_depth};
+    draw_depth_to_space,  draw_space_to_depth,      draw_preprocess};
 
 // HALOPS_TEST_EFFORT is the percentage of the random calls to make, for emulators.
 int with_effort(int calls) {
@@ -94,12 +96,15 @@ class OnTarget : public testing::TestWithParam<halops_target> {
       for (const Draw draw : kFamilies) {
         if (!may_repay(draw, debts)) continue;
         const Trial trial = draw_trial(draw, size);
-        const halops_kernel kernel = trial.kernel();
-        const auto debt = kernel.target == GetParam() ? debts.find(kernel.name) : debts.end();
-        if (debt == debts.end()) continue;
-        check(trial);
-        debt->second.reached_by = draw;
-        if (--debt->second.calls == 0) debts.erase(debt);
+        std::set<std::string> repaid;
+        for (const halops_kernel& kernel : trial.kernels()) {
+          if (kernel.target == GetParam() && debts.count(kernel.name) > 0) repaid.insert(kernel.name);
+        }
+        if (!repaid.empty()) check(trial);
+        for (const std::string& name : repaid) {
+          debts[name].reached_by = draw;
+          if (--debts[name].calls == 0) debts.erase(name);
+        }
       }
     }
     for (const auto& [name, debt] : debts)
@@ -126,6 +131,7 @@ TEST_P(OnTarget, FlatMorphology) { check_random_calls(draw_flat_morphology, 700,
 TEST_P(OnTarget, Pad) { check_random_calls(draw_pad, 1500, 16); }
 TEST_P(OnTarget, DepthToSpace) { check_random_calls(draw_depth_to_space, 600, 8); }
 TEST_P(OnTarget, SpaceToDepth) { check_random_calls(draw_space_to_depth, 600, 8); }
+TEST_P(OnTarget, Preprocess) { check_random_calls(draw_preprocess, 1200, 12); }
 
 TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12, 12); }
 TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2, 1); }
@@ -196,6 +202,56 @@ TEST_P(OnTarget, RgbaIsExactForEveryColourAndAlpha) {
   }
 }
 
+// The random calls take the library's own colours for the separate steps, and rely on this.
+TEST_P(OnTarget, PreprocessConvertsEveryChromaOfNv12) {
+  const Fill every_pair = [](Random& /*random*/, Array& chroma) {
+    for (int64_t offset = 0; offset < chroma.size(); ++offset)
+      chroma.bits[offset] = offset % 2 == 0 ? offset / 2 % 256 : offset / 512;
+  };
+  for (const std::string matrix : {"bt601", "bt709", "bt601 full_range=true", "bt709 full_range=true"}) {
+    check_dense("preprocess format=nv12_planes sizes=512,512 out_dtype=uint8 color_matrix=" + matrix,
+                {{HALOPS_UINT8, {512, 512}, fill_noise}, {HALOPS_UINT8, {256, 256, 2}, every_pair}});
+  }
+}
+
+TEST_P(OnTarget, PreprocessNormalizesEveryLevelExactly) {
+  const Fill every_level = [](Random& /*random*/, Array& image) {
+    std::iota(image.bits.begin(), image.bits.end(), 0);
+  };
+  for (const std::string values : {
+           "mean=0.485,0.456,0.406 std=0.229,0.224,0.225",
+           "mean=0.485,0.456,0.406 std=0.229,0.224,0.225 out_dtype=int8 quant_scale=0.0186 zero_point=-14",
+           // Ties, on both sides of zero, with zero points that must be added after rounding.
+           "scale=1 mean=0,127,255 out_dtype=int8 quant_scale=2 zero_point=1",
+           "scale=1 mean=0.5,127.5,-0.5 out_dtype=uint8 quant_scale=1 zero_point=3",
+           // A product with the reciprocal misses some of these ties.
+           "scale=7 mean=0,896,7 out_dtype=int8 quant_scale=14",
+           "scale=41 out_dtype=uint8 quant_scale=82",
+           // Quotients beyond int32.
+           "mean=0.5 out_dtype=int8 quant_scale=1e-30",
+           // float16's ties, its overflow and its denormals.
+           "scale=1 mean=-2048,-4000,2200 out_dtype=float16",
+           "scale=1 mean=-65400,65600,0 out_dtype=float16",
+           "scale=1 mean=128 std=33554432,1e6,-1e7 out_dtype=float16",
+       }) {
+    for (const char* layout : {"NCHW", "NHWC"}) {
+      for (const Arrangement arrangement : {Arrangement::kDense, Arrangement::kAny, Arrangement::kAny}) {
+        check(trial_of({Operation::parse("preprocess sizes=2,128 " + values + " out_layout=" + layout),
+                        {{HALOPS_UINT8, {2, 128}, every_level}}},
+                       arrangement));
+      }
+    }
+  }
+}
+
+// Most of the resized image is cropped away, and need not be planned.
+TEST_P(OnTarget, PreprocessKeepsTheMiddleOfASliver) {
+  for (const std::string filter : {"mode=nearest like=pillow", "mode=cubic like=pillow", "like=opencv"}) {
+    for (const Extents& shape : {Extents{3, 2500}, Extents{2500, 3}})
+      check_dense("preprocess sizes=12,12 fit=center_crop " + filter, {{HALOPS_UINT8, shape, fill_noise}});
+  }
+}
+
 // With extents that are powers of two, a normalized grid reaches the ties without rounding.
 TEST_P(OnTarget, NearestSamplingRoundsHalvesToEven) {
   const Fill half_pixels = [](Random& random, Array& grid) {
@@ -226,6 +282,8 @@ TEST_P(OnTarget, AnyAxisMayBeLong) {
     check_dense("pad pads=0,0,1,0,0,0,0,1 mode=reflect", {x});
     check_dense("space_to_depth block_size=2", {x});
   }
+  check_dense("preprocess sizes=2,3 fit=letterbox", {{HALOPS_UINT8, {kLong, 1, 1, 1}, fill_noise}});
+  check_dense("preprocess sizes=140000,3 fit=letterbox", {{HALOPS_UINT8, {kLong, 1}, fill_noise}});
 }
 
 // ARM's maximum skips only quiet ones.
@@ -253,6 +311,8 @@ TEST_P(OnTarget, EmptyInputsGiveEmptyOutputs) {
   check_dense("pad pads=0,1,0,2,0,1,0,2 mode=reflect", {empty});
   check_dense("depth_to_space block_size=2", {empty});
   check_dense("space_to_depth block_size=2", {empty});
+  check_dense("preprocess sizes=5,9", {{HALOPS_UINT8, {0, 4, 6, 3}, fill_noise}});
+  check_dense("preprocess sizes=5,9 boxes=empty", {{HALOPS_UINT8, {4, 6, 3}, fill_noise}});
 }
 
 std::vector<halops_target> built_targets() {

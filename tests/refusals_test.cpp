@@ -38,11 +38,16 @@ void for_each_operator(const std::function<void(Rig&)>& test) {
   }
 }
 
+const char* first_input_name(Operator op) {
+  if (op == Operator::kPreprocess) return "frame";
+  return op == Operator::kAffineGrid ? "theta" : "x";
+}
+
 void expect_input_refused(const std::function<void(halops_tensor&)>& spoil,
                           halops_status status = HALOPS_INVALID_ARGUMENT) {
   for_each_operator([&](Rig& rig) {
     spoil(rig.tensors.inputs.front());
-    expect_refused(rig, rig.call.operation.op == Operator::kAffineGrid ? "theta" : "x", status);
+    expect_refused(rig, first_input_name(rig.call.operation.op), status);
   });
 }
 
@@ -71,7 +76,7 @@ TEST(Refusal, OfWhateverTheShapeQueryRefuses) {
   for (const ShapeRefusal& refusal : shape_refusals()) {
     SCOPED_TRACE(std::string(refusal.operation) + " of " + comma_list(refusal.inputs.front()));
     std::vector<Input> inputs;
-    for (const Extents& shape : refusal.inputs) inputs.push_back({HALOPS_FLOAT32, shape});
+    for (const Extents& shape : refusal.inputs) inputs.push_back({refusal.dtype, shape});
     Rig rig(refusal.operation, inputs, Extents(refusal.inputs.front().size(), 2));
     expect_refused(rig, refusal.argument);
     const Planned planned = rig.plan();
@@ -152,6 +157,59 @@ TEST(Refusal, OfTypesThatAnOperatorDoesNotTake) {
   expect_refused("dilation2d", {x, {HALOPS_BOOL, {3, 3, 2}}}, "filter");
   expect_refused("erosion2d out_dtype=int32", {x, mask}, "out_dtype");
   expect_refused("erosion2d out_dtype=float32", {{HALOPS_FLOAT64, image}, mask}, "out_dtype");
+
+  const Input luma{HALOPS_UINT8, {6, 8}};
+  expect_refused("preprocess sizes=3,3", {luma, {HALOPS_FLOAT32, {6, 8}}}, "uint8");
+  expect_refused("preprocess sizes=3,3 format=nv12_planes", {luma, {HALOPS_INT8, {3, 4, 2}}}, "UV");
+}
+
+TEST(Refusal, OfOutputsThatPreprocessDoesNotMake) {
+  Rig rig("preprocess sizes=3,3", {{HALOPS_UINT8, {6, 8, 3}}});
+  auto& options = std::get<halops_preprocess_options>(rig.call.operation.options);
+  options.out_format = HALOPS_RGBA;
+  expect_refused(rig, "out_format");
+  options.out_format = HALOPS_RGB;
+  options.out_dtype = rig.tensors.output.dtype = HALOPS_INT32;
+  expect_refused(rig, "out_dtype");
+}
+
+TEST(Refusal, OfTheLastTensorOfAListBeforeAnyFrameIsWritten) {
+  const std::vector<void (*)(Tensors&)> changes{
+      [](Tensors& tensors) { tensors.inputs.back().data = nullptr; },
+      [](Tensors& tensors) { tensors.inputs.back().data = tensors.output.data; },
+      [](Tensors& tensors) { tensors.inputs.back().dtype = HALOPS_INT8; },
+      [](Tensors& tensors) { tensors.inputs.back().shape.extents[2] = 5; },
+      [](Tensors& tensors) { tensors.inputs.back().strides[0] = kLimit; },
+      [](Tensors& tensors) { tensors.inputs.back().device.type = HALOPS_DEVICE_CUDA; },
+  };
+  const Input rgb{HALOPS_UINT8, {6, 8, 3}};
+  const Input luma{HALOPS_UINT8, {6, 8}};
+  const Input chroma{HALOPS_UINT8, {3, 4, 2}};
+  const auto check = [&](Rig rig, const std::string& argument) {
+    const Tensors valid = rig.tensors;
+    const Planned planned = rig.plan();
+    ASSERT_EQ(planned.status, HALOPS_OK) << rig.context.message;
+    for (size_t k = 0; k < changes.size(); ++k) {
+      SCOPED_TRACE(rig.call.operation.text() + ", change " + std::to_string(k));
+      changes[k](rig.tensors = valid);
+      EXPECT_EQ(planned.run(&rig.context, rig.tensors), HALOPS_INVALID_ARGUMENT);
+      expect_refused(rig, argument);
+    }
+  };
+  check({"preprocess sizes=5,5 fit=letterbox", {rgb, luma, rgb}}, "frame");
+  check({"preprocess sizes=5,5 fit=letterbox format=nv12_planes", {luma, chroma, luma, chroma}}, "UV");
+}
+
+TEST(Refusal, OfListsWithoutFrames) {
+  Rig rig("preprocess sizes=3,3", {{HALOPS_UINT8, {6, 8, 3}}});
+  const auto* const options = rig.call.operation.get<halops_preprocess_options>();
+  const halops_tensor* const frames = rig.tensors.inputs.data();
+  for (const auto& [list, count] : {std::pair{frames, 0}, {frames, -1}, {nullptr, 1}}) {
+    EXPECT_EQ(halops_preprocess(&rig.context, list, count, options, &rig.tensors.output),
+              HALOPS_INVALID_ARGUMENT);
+    EXPECT_PRED2(mentions, std::string(rig.context.message), "frames");
+  }
+  EXPECT_TRUE(rig.output_is_untouched());
 }
 
 TEST(Refusal, OfValuesThatAnIntegerOutputCannotHold) {
@@ -185,6 +243,7 @@ TEST(Refusal, OfAttributesOutsideTheirRange) {
     expect_attributes_refused(AttributeKind::kNumber, halops_number{value, {}});
     expect_attributes_refused(AttributeKind::kInts, halops_ints{value, {}});
     expect_attributes_refused(AttributeKind::kReals, halops_reals{value, {}});
+    expect_attributes_refused(AttributeKind::kBoxes, halops_boxes{value, nullptr, false});
   }
   expect_attributes_refused<const char*>(AttributeKind::kText, "rows and columns");
 }

@@ -89,6 +89,39 @@ TEST(MoveShape, KeepsUnknownExtentsOnlyWhereItMust) {
   EXPECT_EQ(shape_of("space_to_depth block_size=2 layout=NHWC", {{kAny, 6, kAny, 3}}), "-1,3,-1,12");
 }
 
+TEST(PreprocessShape, CountsEveryImageOrBox) {
+  EXPECT_EQ(shape_of("preprocess sizes=4,5", {{9, 9}, {9, 7, 4}, {3, 6, 8, 3}, {0, 6, 8, 1}}), "5,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 out_format=gray out_layout=NHWC", {{9, 3}}), "1,4,5,1");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 format=nv12", {{6, 2}, {2, 9, 6}}), "3,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 format=nv12_planes", {{2, 5, 7}, {2, 3, 4, 2}}), "2,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=0,0,2,2", {{3, 6, 8, 3}}), "3,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=0,0,2,2,1,1,8,6", {{6, 8, 3}}), "2,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=empty", {{6, 8, 3}}), "0,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=empty", {{2, 6, 8, 3}}), "0,3,4,5");
+}
+
+TEST(PreprocessShape, KeepsOnlyTheRemainderOfThePadding) {
+  const std::string letterbox = "preprocess fit=letterbox pad_multiple=32 sizes=";
+  EXPECT_EQ(shape_of(letterbox + "640,640", {{1080, 1920}}), "1,3,384,640");
+  EXPECT_EQ(shape_of(letterbox + "640,640", {{1080, 810}}), "1,3,640,480");
+  EXPECT_EQ(shape_of(letterbox + "650,640", {{1080, 1920}}), "1,3,362,640");
+  EXPECT_EQ(shape_of(letterbox + "640,640", {{1080, 1920}, {480, 640}}), "2,3,480,640");
+  EXPECT_EQ(shape_of(letterbox + "640,640 enlarge=false", {{100, 50}, {20, 70}}), "2,3,128,96");
+}
+
+TEST(PreprocessShape, KeepsUnknownExtentsOnlyWhereItMust) {
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 fit=center_crop", {{kAny, kAny, kAny}}), "1,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=-1,5 fit=letterbox", {{6, 8}, {kAny, 6, 8, 3}}), "-1,3,-1,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 format=nv12", {{kAny, kAny}}), "1,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 format=nv12_planes", {{kAny, 5, kAny}, {2, kAny, 4, 2}}),
+            "2,3,4,5");
+  EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=0,0,2,2,1,1,8,6", {{kAny, kAny, kAny, 3}}), "2,3,4,5");
+  const std::string letterbox = "preprocess sizes=64,64 fit=letterbox pad_multiple=8";
+  EXPECT_EQ(shape_of(letterbox, {{kAny, 128}}), "1,3,-1,-1");
+  EXPECT_EQ(shape_of(letterbox, {{kAny, 20, 128, 3}}), "-1,3,16,64");
+  EXPECT_EQ(shape_of(letterbox + " boxes=0,0,128,20", {{kAny, kAny}}), "1,3,16,64");
+}
+
 TEST(ShapeQueries, RefuseWhatShapesShowAndLeaveTheResult) {
   for (const ShapeRefusal& refusal : shape_refusals()) {
     SCOPED_TRACE(std::string(refusal.operation) + " of " + comma_list(refusal.inputs.front()));

@@ -56,6 +56,11 @@ glue::Steps plan_steps(const test::Operation& operation, const glue::Operands& c
     case Operator::kPad: return plan(glue::plan_pad);
     case Operator::kDepthToSpace: return plan(glue::plan_depth_to_space);
     case Operator::kSpaceToDepth: return plan(glue::plan_space_to_depth);
+    case Operator::kPreprocess: {
+      glue::Parts frame{{call}};
+      glue::plan_preprocess(frame, *operation.get<halops_preprocess_options>(), target);
+      return std::move(frame.front().steps);
+    }
   }
   return {};
 }

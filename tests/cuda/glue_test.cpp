@@ -145,9 +145,9 @@ TEST(Cuda, AKeptPlanOnlyLaunchesAndStaysInItsContext) {
 
 TEST(Cuda, RandomCallsOnlyLaunchAndKeepToTheLimits) {
   Random random(1);
-  for (const Draw draw :
-       {draw_filtered_resize, draw_nearest_resize, draw_grid_sample, draw_affine_grid, draw_affine_sample,
-        draw_weighted_morphology, draw_flat_morphology, draw_pad, draw_depth_to_space, draw_space_to_depth}) {
+  for (const Draw draw : {draw_filtered_resize, draw_nearest_resize, draw_grid_sample, draw_affine_grid,
+                          draw_affine_sample, draw_weighted_morphology, draw_flat_morphology, draw_pad,
+                          draw_depth_to_space, draw_space_to_depth, draw_preprocess}) {
     for (int k = 0; k < 300; ++k) {
       DeviceCall call(draw(random, k % 2 == 0 ? Size::kSmall : Size::kLarge));
       SCOPED_TRACE(call.call.operation.text());
@@ -215,6 +215,40 @@ TEST(Cuda, AChangedMaskOrAttributeGetsAPlanOfItsOwn) {
   EXPECT_GT(call.record().uploaded_bytes, 0);
   for (const char* pad : {"pad pads=1,1 value=0.0", "pad pads=1,1 value=-0.0", "pad pads=2,0 value=0.0"})
     EXPECT_GT(DeviceCall(pad, {{HALOPS_FLOAT32, {77}}}).record().uploaded_bytes, 0) << pad;
+}
+
+TEST(Cuda, APlanIsFoundByWhatItsBoxesHoldAndNotByWhereTheyAre) {
+  std::vector<halops_box> list{{0, 0, 20, 20}, {5, 5, 25, 25}};
+  DeviceCall call("preprocess sizes=16,16 boxes=0,0,1,1,0,0,1,1", {{HALOPS_UINT8, {40, 50, 3}}});
+  halops_boxes& given = std::get<halops_preprocess_options>(call.call.operation.options).boxes;
+  const auto reads_from = [&](const Record& record, const halops_box& box) {
+    const std::vector<uint64_t>& words = record.launches.at(1).words;
+    const uint64_t corner = address_of(call.tensors.inputs[0]) + 3 * (50 * box.top + box.left);
+    return std::count(words.begin(), words.end(), corner) > 0;
+  };
+  given = boxes(list);
+  EXPECT_TRUE(reads_from(call.record(), list[1]));
+  list[1] = {6, 7, 26, 27};
+  EXPECT_TRUE(reads_from(call.record(), list[1]));
+  ++list[1].bottom;
+  EXPECT_GT(call.record().uploaded_bytes, 0);
+
+  const std::vector<halops_box> copy = list;
+  given = boxes(copy);
+  EXPECT_EQ(call.record().uploaded_bytes, 0);
+}
+
+TEST(Cuda, EachFrameOfAListIsReadAndIsPartOfItsPlan) {
+  const Input first{HALOPS_UINT8, {40, 50, 3}};
+  for (const int64_t width : {30, 31}) {
+    DeviceCall call("preprocess sizes=16,16", {first, {HALOPS_UINT8, {20, width}}});
+    const Record record = call.record();
+    EXPECT_GT(record.uploaded_bytes, 0);
+    ASSERT_EQ(record.launches.size(), 2);
+    for (const size_t k : {0, 1}) EXPECT_TRUE(has_address_in(record.launches[k], call.tensors.inputs[k]));
+    call.tensors.inputs[1].device.index = 1;
+    call.expect_refusal(HALOPS_INVALID_ARGUMENT, "CUDA device 1");
+  }
 }
 
 TEST(Cuda, OldPlansAreDroppedUnlessAGraphHoldsThem) {

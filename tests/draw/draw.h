@@ -24,6 +24,7 @@ Call draw_flat_morphology(Random& random, Size size);
 Call draw_pad(Random& random, Size size);
 Call draw_depth_to_space(Random& random, Size size);
 Call draw_space_to_depth(Random& random, Size size);
+Call draw_preprocess(Random& random, Size size);
 
 }  // namespace halops::test
 

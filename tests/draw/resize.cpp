@@ -1,3 +1,5 @@
+#include "draw/resize.h"
+
 #include <cmath>
 
 #include "draw/contents.h"
@@ -10,44 +12,10 @@ namespace {
 
 enum class Ratio { kAny, kWholeGrowth, kWholeShrink, kUnchanged, kSteepShrink };
 
-struct Stretch {
-  Extents from;
-  Extents to;
-};
-
 Ratio draw_ratio(Random& random) {
   if (random.chance(0.5)) return Ratio::kAny;
   return random.pick({Ratio::kWholeGrowth, Ratio::kWholeGrowth, Ratio::kWholeGrowth, Ratio::kWholeShrink,
                       Ratio::kWholeShrink, Ratio::kUnchanged, Ratio::kSteepShrink});
-}
-
-// Starts from the output's extents, since those decide the tails of the vector loops.
-Stretch draw_stretch(Random& random, Size size, size_t axes, int64_t planes) {
-  Stretch stretch;
-  Ratio ratio = draw_ratio(random);
-  int64_t factor = random.between(2, 4);
-  for (const int64_t extent : draw_spatial_extents(random, size, axes, planes)) {
-    if (random.chance(0.3)) ratio = draw_ratio(random);
-    if (random.chance(0.2)) factor = random.between(2, 8);
-    int64_t n = std::max<int64_t>(extent, 1);
-    int64_t m = extent;
-    switch (ratio) {
-      case Ratio::kAny: n = std::llround(static_cast<double>(n) * random.ratio(0.12, 6) + 0.5); break;
-      case Ratio::kWholeGrowth:
-        n = (n + factor - 1) / factor;
-        m = n * factor;
-        break;
-      case Ratio::kWholeShrink: n *= factor; break;
-      case Ratio::kUnchanged: break;
-      case Ratio::kSteepShrink:
-        n = std::max(n * random.between(2, 12), random.between(1, 1500));
-        m = std::llround(static_cast<double>(n) / random.ratio(16, 1500) + 0.5);
-        break;
-    }
-    stretch.from.push_back(n);
-    stretch.to.push_back(m);
-  }
-  return stretch;
 }
 
 void draw_sizes_or_scales(Random& random, const Planes& planes, const Stretch& stretch,
@@ -126,15 +94,7 @@ Call draw_resize(Random& random, Size size, bool nearest) {
   options.out_dtype = draw_out_dtype(random, dtype);
   options.alpha =
       rgba || (planes.channels > 1 && !planes.has('c') && is_arithmetic(dtype) && random.chance(0.15));
-  if (nearest) {
-    options.mode = HALOPS_RESIZE_NEAREST;
-    if (options.like == HALOPS_LIKE_ONNX) {
-      options.nearest_rounding = random.enumerator(HALOPS_ROUNDING_UNSET, HALOPS_ROUND_CEIL);
-    }
-  } else {
-    draw_filter(random, options);
-  }
-  options.coordinates = draw_coordinates(random, options);
+  draw_mode(random, nearest, options);
   draw_sizes_or_scales(random, planes, stretch, options);
   const halops_dtype out_dtype = output_type(dtype, options.out_dtype);
   if (options.coordinates == HALOPS_TF_CROP_AND_RESIZE)
@@ -147,6 +107,47 @@ Call draw_resize(Random& random, Size size, bool nearest) {
 }
 
 }  // namespace
+
+// Starts from the output's extents, since those decide the tails of the vector loops.
+Stretch draw_stretch(Random& random, Size size, size_t axes, int64_t planes) {
+  Stretch stretch;
+  Ratio ratio = draw_ratio(random);
+  int64_t factor = random.between(2, 4);
+  for (const int64_t extent : draw_spatial_extents(random, size, axes, planes)) {
+    if (random.chance(0.3)) ratio = draw_ratio(random);
+    if (random.chance(0.2)) factor = random.between(2, 8);
+    int64_t n = std::max<int64_t>(extent, 1);
+    int64_t m = extent;
+    switch (ratio) {
+      case Ratio::kAny: n = std::llround(static_cast<double>(n) * random.ratio(0.12, 6) + 0.5); break;
+      case Ratio::kWholeGrowth:
+        n = (n + factor - 1) / factor;
+        m = n * factor;
+        break;
+      case Ratio::kWholeShrink: n *= factor; break;
+      case Ratio::kUnchanged: break;
+      case Ratio::kSteepShrink:
+        n = std::max(n * random.between(2, 12), random.between(1, 1500));
+        m = std::llround(static_cast<double>(n) / random.ratio(16, 1500) + 0.5);
+        break;
+    }
+    stretch.from.push_back(n);
+    stretch.to.push_back(m);
+  }
+  return stretch;
+}
+
+void draw_mode(Random& random, bool nearest, halops_resize_options& options) {
+  if (nearest) {
+    options.mode = HALOPS_RESIZE_NEAREST;
+    if (options.like == HALOPS_LIKE_ONNX) {
+      options.nearest_rounding = random.enumerator(HALOPS_ROUNDING_UNSET, HALOPS_ROUND_CEIL);
+    }
+  } else {
+    draw_filter(random, options);
+  }
+  options.coordinates = draw_coordinates(random, options);
+}
 
 Call draw_filtered_resize(Random& random, Size size) {
   return draw_until_sized(size, [&] { return draw_resize(random, size, /*nearest=*/false); });

@@ -3,7 +3,13 @@ from draws import REAL_SIZES, Draw
 
 import halops
 
-NEED_HEAVY_PEERS = {"test_torch_tensors.py", "test_pytorch.py", "test_tensorflow.py", "test_tvm.py"}
+NEED_HEAVY_PEERS = {
+    "test_torch_tensors.py",
+    "test_pytorch.py",
+    "test_tensorflow.py",
+    "test_torchvision.py",
+    "test_tvm.py",
+}
 
 
 def pytest_addoption(parser):

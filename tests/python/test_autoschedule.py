@@ -62,6 +62,15 @@ def test_short_rows_take_the_planners_instruction_set_and_a_raised_limit_tries_a
     assert rows["Li2018"]["build_option"].startswith("affine_grid x86_64 ")
 
 
+@pytest.mark.parametrize("mode", ["nearest", "linear"])
+def test_preprocess_is_right_without_its_schedule(tmp_path, mode):
+    attrs = json.dumps({"sizes": [32, 48], "fit": "letterbox", "mode": mode})
+    frame = ["--op=preprocess", "--shape=1,40,90,3", "--dtype=uint8", f"--attrs={attrs}"]
+    rows = rows_of(tmp_path, *frame, "--schedulers", "Mullapudi2016", "--time-limit=15")
+    assert rows["hand"]["outcome"] == rows["unscheduled"]["outcome"] == "ok"
+    assert "void preprocess_" in rows["hand"]["schedule"]
+
+
 def test_tensors_past_the_memory_limit_are_a_row(tmp_path):
     huge = ["--op=affine_grid", "--shape=1,2,3", '--attrs={"sizes": [20000, 20000]}', "--memory-limit=1"]
     assert {row["outcome"] for row in rows_of(tmp_path, *huge).values()} == {"memory"}

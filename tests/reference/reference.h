@@ -3,6 +3,9 @@
 #ifndef HALOPS_TESTS_REFERENCE_REFERENCE_H
 #define HALOPS_TESTS_REFERENCE_REFERENCE_H
 
+#include <functional>
+#include <vector>
+
 #include "halops/options.h"
 #include "reference/array.h"
 #include "reference/expected.h"
@@ -34,6 +37,13 @@ Expected depth_to_space(const Array& x, const halops_block_options& options);
 
 Extents space_to_depth_shape(const Extents& x, const halops_block_options& options);
 Expected space_to_depth(const Array& x, const halops_block_options& options);
+
+using Resize = std::function<Expected(const Array& x, const halops_resize_options& options)>;
+
+Extents preprocess_shape(const std::vector<Extents>& tensors, const halops_preprocess_options& options);
+// Each crop goes to `resize_crop` as one gray or RGB image.
+Computed preprocess(const std::vector<Array>& tensors, const halops_preprocess_options& options,
+                    const Resize& resize_crop = resize);
 
 }  // namespace halops::test::reference
 

@@ -14,8 +14,8 @@ struct Named {
   Operation defaults;
 };
 
-const std::array<Named, 9>& operators() {
-  static const std::array<Named, 9> table{{
+const std::array<Named, 10>& operators() {
+  static const std::array<Named, 10> table{{
       {"resize", {Operator::kResize, defaults<halops_resize_options>()}},
       {"grid_sample", {Operator::kGridSample, defaults<halops_grid_sample_options>()}},
       {"affine_grid", {Operator::kAffineGrid, defaults<halops_affine_grid_options>()}},
@@ -25,6 +25,7 @@ const std::array<Named, 9>& operators() {
       {"pad", {Operator::kPad, defaults<halops_pad_options>()}},
       {"depth_to_space", {Operator::kDepthToSpace, defaults<halops_block_options>()}},
       {"space_to_depth", {Operator::kSpaceToDepth, defaults<halops_block_options>()}},
+      {"preprocess", {Operator::kPreprocess, defaults<halops_preprocess_options>()}},
   }};
   return table;
 }
@@ -80,6 +81,11 @@ halops_status Operation::query(halops_context* context, const std::vector<Extent
       return halops_depth_to_space_shape(context, &x, get<halops_block_options>(), output);
     case Operator::kSpaceToDepth:
       return halops_space_to_depth_shape(context, &x, get<halops_block_options>(), output);
+    case Operator::kPreprocess: {
+      const std::vector<Shape> frames(inputs.begin(), inputs.end());
+      return halops_preprocess_shape(context, frames.data(), static_cast<int32_t>(frames.size()),
+                                     get<halops_preprocess_options>(), output);
+    }
   }
   return HALOPS_INTERNAL_ERROR;
 }

@@ -22,6 +22,7 @@ enum class Operator {
   kPad,
   kDepthToSpace,
   kSpaceToDepth,
+  kPreprocess,
 };
 
 struct Operation {
@@ -44,7 +45,7 @@ struct Operation {
   Operator op;
   std::variant<halops_resize_options, halops_grid_sample_options, halops_affine_grid_options,
                halops_affine_sample_options, halops_morphology_options, halops_pad_options,
-               halops_block_options>
+               halops_block_options, halops_preprocess_options>
       options;
 };
 

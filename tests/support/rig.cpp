@@ -56,6 +56,7 @@ std::vector<Rig> example_rigs(uint64_t seed) {
   rigs.push_back({"pad pads=0,0,1,2,0,0,3,4", {x, {HALOPS_FLOAT32, {1}}}, seed});
   rigs.push_back({"depth_to_space block_size=2", {x}, seed});
   rigs.push_back({"space_to_depth block_size=2", {x}, seed});
+  rigs.push_back({"preprocess sizes=100,130 like=pillow mean=0.5", {{HALOPS_UINT8, {2, 70, 90, 3}}}, seed});
   return rigs;
 }
 

@@ -11,15 +11,89 @@ namespace halops::test {
 struct ShapeRefusal {
   const char* operation;
   std::vector<Extents> inputs;
-  const char* argument;  // What the message has to name.
+  const char* argument;                 // What the message has to name.
+  halops_dtype dtype = HALOPS_FLOAT32;  // One that the operator takes.
 };
+
+inline std::vector<ShapeRefusal> preprocess_refusals() {
+  const Extents rgb{6, 8, 3};
+  const Extents luma{5, 7};
+  const Extents chroma{3, 4, 2};
+  std::vector<ShapeRefusal> refusals{
+      {"preprocess sizes=4,4", {{8}}, "frame"},
+      {"preprocess sizes=4,4", {{1, 1, 6, 8, 3}}, "frame"},
+      {"preprocess sizes=4,4", {{3, 6, 8}}, "frame"},
+      {"preprocess sizes=4,4", {{0, 8, 3}}, "frame"},
+      {"preprocess sizes=4,4", {rgb, rgb, {6, 8, 2}}, "frame 2"},
+      {"preprocess sizes=4,4 fit=letterbox", {rgb, {6, 0, 3}}, "frame 1"},
+      {"preprocess sizes=4,4 format=bgra", {rgb}, "format"},
+      {"preprocess sizes=4,4 format=rgb", {{6, 3}}, "format"},
+      {"preprocess sizes=4,4 format=gray", {rgb}, "format"},
+      {"preprocess sizes=4,4 format=nv12", {{8, 8}}, "nv12"},
+      {"preprocess sizes=4,4 format=nv12", {{6, 7}}, "nv12"},
+      {"preprocess sizes=4,4 format=nv12", {{6, 6, 4}}, "nv12"},
+      {"preprocess sizes=4,4 format=nv12_planes", {luma, chroma, luma}, "nv12_planes"},
+      {"preprocess sizes=4,4 format=nv12_planes", {luma, {2, 3, 2}}, "UV"},
+      {"preprocess sizes=4,4 format=nv12_planes", {luma, {3, 8}}, "UV"},
+      {"preprocess sizes=4,4 format=nv12_planes", {{2, 5, 7}, {3, 3, 4, 2}}, "UV"},
+      {"preprocess sizes=4,4 format=nv12_planes", {luma, chroma, luma, {3, 4, 1}}, "frame 1"},
+
+      {"preprocess sizes=4,4 boxes=0,0,9,6", {rgb}, "boxes"},
+      {"preprocess sizes=4,4 boxes=0,-1,8,6", {rgb}, "boxes"},
+      {"preprocess sizes=4,4 boxes=2,2,2,4", {rgb}, "boxes"},
+      {"preprocess sizes=4,4 boxes=2,4,4,2", {rgb}, "boxes"},
+      {"preprocess sizes=4,4 boxes=-2147483648,0,2147483647,1", {rgb}, "boxes"},
+      {"preprocess sizes=4,4 boxes=0,0,8,6,0,0,8,7", {rgb}, "index 1"},
+      {"preprocess sizes=4,4 boxes=0,0,8,6", {rgb, {5, 8, 3}}, "frame 1"},
+      {"preprocess sizes=4,4 boxes=0,0,1,1,0,0,2,2", {{3, 6, 8, 3}}, "boxes"},
+      {"preprocess sizes=4,4 boxes=0,0,8,5 format=nv12", {{6, 8}}, "boxes"},
+
+      {"preprocess", {rgb}, "sizes"},
+      {"preprocess sizes=1,3,4,4", {rgb}, "sizes"},
+      {"preprocess sizes=0,4", {rgb}, "sizes"},
+      {"preprocess sizes=4,2147483648", {rgb}, "sizes"},
+      {"preprocess sizes=4,4 shorter_side=5", {rgb}, "shorter_side"},
+      {"preprocess sizes=4,4 fit=center_crop shorter_side=-1", {rgb}, "shorter_side"},
+      {"preprocess sizes=4,4 fit=center_crop shorter_side=2147483647", {rgb}, "shorter_side"},
+      {"preprocess sizes=4,4 fit=center_crop anchor=top_left", {rgb}, "anchor"},
+      {"preprocess sizes=4,4 enlarge=false", {rgb}, "enlarge"},
+      {"preprocess sizes=4,4 pad_multiple=2", {rgb}, "pad_multiple"},
+      {"preprocess sizes=4,4 fit=letterbox pad_multiple=-2", {rgb}, "pad_multiple"},
+      {"preprocess sizes=4,4 fit=letterbox pad_value=256", {rgb}, "pad_value"},
+      {"preprocess sizes=4,4 fit=letterbox pad_value=1,2,0.5", {rgb}, "pad_value"},
+      {"preprocess sizes=4,4 fit=letterbox pad_value=nan", {rgb}, "pad_value"},
+      {"preprocess sizes=4,4 fit=letterbox pad_value=1,2", {rgb}, "pad_value"},
+      {"preprocess sizes=4,4 coordinates=tf_crop_and_resize", {rgb}, "coordinates"},
+      {"preprocess sizes=4,4 mode=nearest like=pytorch nearest_rounding=ceil", {rgb}, "nearest_rounding"},
+      {"preprocess sizes=4,4 mode=cubic cubic_coeff_a=nan", {rgb}, "cubic_coeff_a"},
+
+      {"preprocess sizes=4,4 scale=0", {rgb}, "scale"},
+      {"preprocess sizes=4,4 scale=nan", {rgb}, "scale"},
+      {"preprocess sizes=4,4 mean=1,2", {rgb}, "mean"},
+      {"preprocess sizes=4,4 mean=1e39", {rgb}, "mean"},
+      {"preprocess sizes=4,4 mean=1,2,3 out_format=gray", {luma}, "mean"},
+      {"preprocess sizes=4,4 std=1,1,0", {rgb}, "std"},
+      {"preprocess sizes=4,4 out_format=gray", {luma, rgb}, "out_format"},
+      {"preprocess sizes=4,4 out_format=gray format=nv12", {{6, 8}}, "out_format"},
+      {"preprocess sizes=4,4 out_dtype=int8", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 mean=0.5", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 zero_point=1", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 quant_scale=-1", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 quant_scale=nan", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 quant_scale=1e-50", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=uint8 quant_scale=1 zero_point=-1", {rgb}, "zero_point"},
+      {"preprocess sizes=4,4 out_dtype=int8 quant_scale=1 zero_point=128", {rgb}, "zero_point"},
+  };
+  for (ShapeRefusal& refusal : refusals) refusal.dtype = HALOPS_UINT8;
+  return refusals;
+}
 
 inline std::vector<ShapeRefusal> shape_refusals() {
   const Extents x{2, 4, 6, 8};
   const Extents grid{2, 5, 5, 2};
   const Extents theta{2, 2, 3};
   const Extents weights{3, 3, 4};
-  return {
+  std::vector<ShapeRefusal> refusals{
       {"resize", {x}, "sizes"},
       {"resize sizes=2,2 scales=2,2", {x}, "scales"},
       {"resize sizes=2,2,2", {x}, "sizes"},
@@ -100,6 +174,8 @@ inline std::vector<ShapeRefusal> shape_refusals() {
       {"space_to_depth block_size=3", {x}, "block_size"},
       {"space_to_depth block_size=65536", {{1, 1, 0, 0}}, "block_size"},
   };
+  for (const ShapeRefusal& refusal : preprocess_refusals()) refusals.push_back(refusal);
+  return refusals;
 }
 
 }  // namespace halops::test

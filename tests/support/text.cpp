@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <map>
 #include <set>
 #include <stdexcept>
 #include <vector>
@@ -13,6 +14,9 @@
 
 namespace halops::test {
 namespace {
+
+// A list of no boxes, which is not the default.
+constexpr const char* kNoBoxes = "empty";
 
 std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts;
@@ -38,6 +42,12 @@ const char* interned(const std::string& text) {
   return texts.insert(text).first->c_str();
 }
 
+Extents parse_integers(const std::string& text) {
+  Extents values;
+  for (const std::string& entry : split(text, ',')) values.push_back(std::stoll(entry));
+  return values;
+}
+
 halops_number parse_number(const std::string& text) {
   if (text.find_first_not_of("-0123456789") != std::string::npos) return number(std::stod(text));
   return text.front() == '-' ? number(std::stoll(text)) : number(std::stoull(text));
@@ -53,12 +63,11 @@ void parse_field(const std::string& text, const Attribute& attribute, void* opti
     case AttributeKind::kChoice: attribute.in<int32_t>(options) = named(attribute.choices, text).value; break;
     case AttributeKind::kInteger: attribute.in<int64_t>(options) = std::stoll(text); break;
     case AttributeKind::kNumber: attribute.in<halops_number>(options) = parse_number(text); break;
-    case AttributeKind::kInts: {
-      std::vector<int64_t> values;
-      for (const std::string& entry : split(text, ',')) values.push_back(std::stoll(entry));
-      attribute.in<halops_ints>(options) = ints(values);
+    case AttributeKind::kInts: attribute.in<halops_ints>(options) = ints(parse_integers(text)); break;
+    case AttributeKind::kBoxes:
+      attribute.in<halops_boxes>(options) =
+          lasting_boxes(text == kNoBoxes ? Extents() : parse_integers(text));
       break;
-    }
     case AttributeKind::kReals: {
       std::vector<double> values;
       for (const std::string& entry : split(text, ',')) values.push_back(std::stod(entry));
@@ -85,6 +94,15 @@ std::string format_choice(int32_t value, const Choices& choices) {
   return std::to_string(value);
 }
 
+std::string format_boxes(const halops_boxes& list) {
+  Extents edges;
+  for (int32_t k = 0; k < list.count && list.values != nullptr; ++k) {
+    const auto [left, top, right, bottom] = list.values[k];
+    edges.insert(edges.end(), {left, top, right, bottom});
+  }
+  return edges.empty() && list.given ? kNoBoxes : comma_list(edges);
+}
+
 // Empty for a field at its default.
 std::string format_field(const Attribute& attribute, void* options) {
   switch (attribute.kind) {
@@ -99,6 +117,7 @@ std::string format_field(const Attribute& attribute, void* options) {
     case AttributeKind::kInteger: return std::to_string(attribute.in<int64_t>(options));
     case AttributeKind::kNumber: return format_number(attribute.in<halops_number>(options));
     case AttributeKind::kInts: return comma_list(entries(attribute.in<halops_ints>(options)));
+    case AttributeKind::kBoxes: return format_boxes(attribute.in<halops_boxes>(options));
     case AttributeKind::kReals: {
       std::string text;
       for (const double value : entries(attribute.in<halops_reals>(options))) {
@@ -126,6 +145,15 @@ std::string format_attributes(const Attributes& attributes, void* options) {
     if (!value.empty()) text.append(" ").append(attribute.name).append("=").append(value);
   }
   return text;
+}
+
+halops_boxes lasting_boxes(const Extents& edges) {
+  static std::map<Extents, std::vector<halops_box>> lists;
+  std::vector<halops_box>& list = lists[edges];
+  const auto edge = [&](size_t k) { return static_cast<int32_t>(edges.at(k)); };
+  for (size_t k = 4 * list.size(); k < edges.size(); k += 4)
+    list.push_back({edge(k), edge(k + 1), edge(k + 2), edge(k + 3)});
+  return boxes(list);
 }
 
 std::string comma_list(const Extents& values) {

@@ -15,6 +15,9 @@ void parse_attributes(const std::string& words, const Attributes& attributes, vo
 // The fields that are not at their default, each after a space.
 std::string format_attributes(const Attributes& attributes, void* options);
 
+// From four edges to each box. Options only point at their boxes, so these are kept until the program ends.
+halops_boxes lasting_boxes(const Extents& edges);
+
 std::string comma_list(const Extents& values);
 // With every digit that tells one double from another.
 std::string format_real(double value);

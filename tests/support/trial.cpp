@@ -1,10 +1,13 @@
 #include "support/trial.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "devices/mirror.h"
+#include "execution/plan.h"
 #include "halops/halops.hpp"
 #include "support/compare.h"
+#include "support/separate_steps.h"
 #include "support/text.h"
 
 namespace halops::test {
@@ -126,12 +129,49 @@ bool Trial::broadcasts() const {
   });
 }
 
-halops_kernel Trial::kernel() const {
+Planned Trial::plan() const {
   Memory memory(*this, Guard::kLow, 1);
   // A mask is the only data that a plan reads.
   if (has_mask()) memory.set_input(1, input_array(1));
-  const Planned planned = make_plan(&memory.context, call_.operation, memory.tensors);
+  return make_plan(&memory.context, call_.operation, memory.tensors);
+}
+
+halops_kernel Trial::kernel() const {
+  const Planned planned = plan();
   return planned.status == HALOPS_OK ? halops_plan_kernel(planned.plan.get()) : halops_kernel{};
+}
+
+std::vector<halops_kernel> Trial::kernels() const {
+  if (call_.operation.op != Operator::kPreprocess) return {kernel()};
+  const Planned planned = plan();
+  if (planned.status != HALOPS_OK) return {};
+  std::vector<halops_kernel> kernels;
+  for (const glue::Part& part : planned.plan->parts) {
+    for (const glue::Step& step : part.steps) kernels.push_back(step.kernel().identity);
+  }
+  return kernels;
+}
+
+Array Trial::dense_result(const Operation& operation, const std::vector<Array>& arrays) const {
+  Call call{operation, {}};
+  for (const Array& array : arrays) call.inputs.push_back({array.dtype, array.shape});
+  Memory memory(Trial(call, target_, Arrangement::kDense, seed_), Guard::kHigh, 1);
+  for (size_t k = 0; k < arrays.size(); ++k) memory.set_input(k, arrays[k]);
+  const halops_status status = memory.run(
+      [&](halops_context* context, const Tensors& tensors) { return run_once(context, operation, tensors); });
+  if (status != HALOPS_OK) throw std::runtime_error(operation.text() + ": " + memory.context.message);
+  return memory.output();
+}
+
+std::string Trial::separate_steps_failure(const std::vector<Array>& arrays, const Array& result) const {
+  if (call_.operation.op != Operator::kPreprocess) return "";
+  const auto& options = *call_.operation.get<halops_preprocess_options>();
+  if (!has_dense_rows(options, output_shape_, placements_.back().strides)) return "";
+  const auto run = [&](const Operation& step, const std::vector<Array>& inputs) {
+    return dense_result(step, inputs);
+  };
+  const std::string wrong = describe_mismatch(result, Moved{by_separate_steps(arrays, options, run)});
+  return wrong.empty() ? "" : "the separate steps differ: " + wrong;
 }
 
 std::string Trial::query_failure() const {
@@ -168,6 +208,7 @@ std::string Trial::failure() const {
 
   const Expected expected = call_.expected(arrays);
   if (std::string wrong = describe_mismatch(result, expected); !wrong.empty()) return wrong;
+  if (std::string wrong = separate_steps_failure(arrays, result); !wrong.empty()) return wrong;
   if (call_.shows_bias && !broadcasts()) {
     if (std::string wrong = describe_bias(result, expected); !wrong.empty()) return wrong;
   }

@@ -17,6 +17,8 @@ class Trial {
 
   // The kernel that the call would run on; with a null name if it is refused. Cheap, as it needs no image.
   halops_kernel kernel() const;
+  // That one alone, or for preprocess those of every image and border, since no border is the main work.
+  std::vector<halops_kernel> kernels() const;
 
   // Runs the call twice: from a plan on several threads, and in one shot on one thread. One run has its
   // memory against the low guard pages and the other against the high ones. Returns what went wrong, or
@@ -34,6 +36,10 @@ class Trial {
   bool leaves_mask_on_cpu() const;
   bool broadcasts() const;
   std::string query_failure() const;
+  Planned plan() const;
+  // The result of another call on this target.
+  Array dense_result(const Operation& operation, const std::vector<Array>& arrays) const;
+  std::string separate_steps_failure(const std::vector<Array>& arrays, const Array& result) const;
 
   Call call_;
   halops_target target_;

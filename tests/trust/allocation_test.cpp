@@ -79,11 +79,13 @@ int fail_each_allocation(const halops_context& context, halops_status usual, Bod
 // Small calls that reach most kinds of kernel.
 std::vector<Rig> varied_rigs(int rounds) {
   std::vector<Rig> rigs = example_rigs();
+  rigs.push_back(
+      {"preprocess sizes=40,40 fit=letterbox", {{HALOPS_UINT8, {30, 90, 3}}, {HALOPS_UINT8, {90, 20}}}});
   Random random(6);
   for (int round = 0; round < rounds; ++round) {
     for (const Draw draw : {draw_filtered_resize, draw_nearest_resize, draw_grid_sample, draw_affine_grid,
                             draw_affine_sample, draw_weighted_morphology, draw_flat_morphology, draw_pad,
-                            draw_depth_to_space, draw_space_to_depth}) {
+                            draw_depth_to_space, draw_space_to_depth, draw_preprocess}) {
       const Call call = draw(random, Size::kSmall);
       rigs.emplace_back(call.operation.text(), call.inputs);
     }
@@ -109,7 +111,7 @@ TEST(Allocation, EachCanFailWhileARefusalIsWorded) {
   for (const ShapeRefusal& refusal : shape_refusals()) {
     SCOPED_TRACE(refusal.operation);
     std::vector<Input> inputs;
-    for (const Extents& shape : refusal.inputs) inputs.push_back({HALOPS_FLOAT32, shape});
+    for (const Extents& shape : refusal.inputs) inputs.push_back({refusal.dtype, shape});
     Rig rig(refusal.operation, inputs, Extents{1});
     EXPECT_GT(fail_each_allocation(rig.context, HALOPS_INVALID_ARGUMENT, [&] { return rig.run(); }), 0);
   }

@@ -152,6 +152,20 @@ TEST(Extremes, ALongCropOutsideTheImageIsPlannedAtOnce) {
   }
 }
 
+TEST(Extremes, PreprocessGeometryNeitherHangsNorReadsOutside) {
+  for (const char* geometry : {"fit=center_crop shorter_side=1", "fit=center_crop shorter_side=1000000000",
+                               "fit=letterbox pad_multiple=2147483647", "fit=letterbox boxes=69,0,70,35",
+                               "fit=center_crop boxes=0,34,70,35"}) {
+    for (const char* mode : {"nearest", "linear", "area", "lanczos5"}) {
+      for (const char* like : {"onnx", "pytorch", "tensorflow", "opencv", "pillow"}) {
+        EXPECT_TRUE(expect_sevens_or_refusal(std::string("preprocess sizes=9,40 scale=1 pad_value=7 ") +
+                                                 geometry + " mode=" + mode + " like=" + like,
+                                             {{HALOPS_UINT8, {35, 70, 3}}}));
+      }
+    }
+  }
+}
+
 TEST(Extremes, WindowAndPadAttributesNeitherHangNorReadOutside) {
   for (const halops_dtype dtype : {HALOPS_UINT8, HALOPS_FLOAT32}) {
     const Input x{dtype, {1, 2, 35, 140}};

@@ -93,6 +93,9 @@ TEST(HugeBatch, Erosion) { check("erosion2d padding=SAME", {images, {HALOPS_BOOL
 TEST(HugeBatch, Pad) { check("pad axes=2,3 pads=1,2,0,3 mode=reflect", {images}); }
 TEST(HugeBatch, DepthToSpace) { check("depth_to_space block_size=2", {images}); }
 TEST(HugeBatch, SpaceToDepth) { check("space_to_depth block_size=2", {images}); }
+TEST(HugeBatch, Preprocess) {
+  check("preprocess sizes=70,260 fit=letterbox out_dtype=uint8", {{HALOPS_UINT8, {3, 62, 250, 4}}});
+}
 
 // This one is float32, and over 8 GiB. All but its far end is the same few pages, mapped again and again.
 TEST(HugeBatch, AffineGrid) {

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
 from onnx import helper
+from recipes import IMAGENET
 
 import halops
 from apps.bench.peers.onnxruntime import compiled
@@ -191,3 +192,22 @@ def test_differs_by_rounding_where_an_excluding_cubic_has_almost_no_weight_left(
     exact = np.float32((1 + t - 1.25 * t**2) / (1 + t - 1.25 * t**2 - 0.75 * t * (1 - t)))
     assert np.abs(run_resize(x, **attrs)[0, 0, 0, 1000:] - exact).max() > 2e-5
     assert np.abs(halops.resize(x, **attrs)[0, 0, 0, 1000:] - exact).max() < 1e-6
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8"])
+def test_preprocess_quantizes_as_quantize_linear(draw, dtype):
+    extents = draw.extents()
+    x, zero_point = draw.noise([*extents, 3], "uint8"), draw.noise([], dtype)
+    attrs = {"sizes": draw.new_extents(extents), "fit": draw.pick("stretch", "letterbox")}
+    # Whole values over a step of 2 or 6 make ties, and a small step saturates.
+    statistics, step = draw.pick(
+        (IMAGENET, draw.random.uniform(0.005, 0.05)),
+        ({}, draw.pick(1, 2) / 255),
+        ({"scale": 1, "mean": 128}, draw.pick(2, 6)),
+    )
+    attrs |= statistics | {"out_layout": draw.pick("NCHW", "NHWC")}
+    for target in halops.targets():  # Whose resizes may round apart.
+        halops.set_target(target)
+        theirs = run("QuantizeLinear", halops.preprocess(x, **attrs), np.float32(step), zero_point)
+        ours = halops.preprocess(x, out_dtype=dtype, quant_scale=step, zero_point=zero_point, **attrs)
+        np.testing.assert_array_equal(ours, theirs, f"{attrs}, {step=}, {zero_point=}, {target}", strict=True)

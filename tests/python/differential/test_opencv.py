@@ -2,10 +2,13 @@ import cv2
 import numpy as np
 import pytest
 from compare import allowance, assert_differs, assert_matches, onnx_order, sliver_allowance
+from recipes import box
 
+import halops
 from apps.bench.peers.opencv import BORDERS, INTERPOLATIONS
 
 TYPES = ["uint8", "uint8", "float32", "float32", "uint16", "int16", "float64"]
+PIXELS = {"out_dtype": "uint8", "out_layout": "NHWC"}
 SAMPLING_BORDERS = [
     (cv2.BORDER_CONSTANT, {"padding_mode": "zeros"}),
     (cv2.BORDER_REPLICATE, {"padding_mode": "border"}),
@@ -140,3 +143,68 @@ def test_differs_by_rounding_ties_up_in_a_nearest_warp():
     attrs = {"sizes": [1, 10], "mode": "nearest", "grid_units": "pixels"}
     assert_differs(theirs, "affine_sample", x, np.float32([[0.5, 0, 0], [0, 1, 0]]), **attrs)
     assert_matches(theirs, "affine_sample", x, np.float32([[0.5, 0, 1 / 2048], [0, 1, 0]]), **attrs)
+
+
+def nv12(draw):
+    height, width = (n + n % 2 for n in draw.extents())
+    return draw.noise([height * 3 // 2, width], "uint8"), height, width
+
+
+def test_nv12_is_cvt_color_s_bytes(draw):
+    x, *sizes = nv12(draw)
+    out_format, code = draw.pick(("rgb", cv2.COLOR_YUV2RGB_NV12), ("bgr", cv2.COLOR_YUV2BGR_NV12))
+    attrs = {"format": "nv12", "sizes": sizes, "out_format": out_format}
+    assert_matches(cv2.cvtColor(x, code)[None], "preprocess", x, **attrs, **PIXELS)
+
+
+def test_nv12_of_every_colour():
+    """Each block of 2 by 128 has one U, V pair and every Y."""
+    luma = np.tile(np.arange(256, dtype=np.uint8).reshape(2, 128), (2048, 32))
+    chroma = np.arange(65536, dtype=np.uint16).repeat(64).view(np.uint8).reshape(2048, 4096)
+    x = np.concatenate([luma, chroma])
+    theirs = cv2.cvtColor(x, cv2.COLOR_YUV2RGB_NV12)[None]
+    assert_matches(theirs, "preprocess", x, format="nv12", sizes=luma.shape, **PIXELS)
+
+
+def test_nv12_and_nv21_are_converted_before_the_crop_and_the_resize(draw):
+    x, height, width = nv12(draw)
+    attrs = {"boxes": box(draw, [height, width]), "sizes": draw.new_extents([height, width])}
+    attrs |= {"like": draw.pick("opencv", "pillow"), "mode": draw.pick("linear", "cubic", "nearest")}
+    theirs = halops.preprocess(cv2.cvtColor(x, cv2.COLOR_YUV2RGB_NV12), **attrs)
+    np.testing.assert_array_equal(halops.preprocess(x, format="nv12", **attrs), theirs)
+    theirs = halops.preprocess(cv2.cvtColor(x, cv2.COLOR_YUV2RGB_NV21), **attrs)
+    planes = x[:height], x[height:].reshape(height // 2, -1, 2)[..., ::-1]
+    np.testing.assert_array_equal(halops.preprocess(planes, format="nv12_planes", **attrs), theirs)
+
+
+@pytest.mark.parametrize("fit", ["stretch", "center_crop", "letterbox"])
+def test_a_mapping_is_the_warp_that_preprocess_makes(draw, fit):
+    extents = [min(n, 30_000) for n in draw.extents()]  # remap takes no more.
+    x, corners = draw.noise([*extents, 3], "uint8"), box(draw, extents)
+    attrs = {"boxes": corners, "sizes": draw.integers(1, 90, 2), "fit": fit}
+    ours = halops.preprocess(x, **attrs, **PIXELS)[0]
+    [back] = halops.preprocess_mappings(x.shape, **attrs)
+    rows, columns = np.indices(ours.shape[:2]) + 0.5
+    xy = np.dstack([columns * back.scale_x + back.offset_x, rows * back.scale_y + back.offset_y])
+    # In the crop's own indices, since taps stop at its edges.
+    left, top, right, bottom = corners
+    indices = np.float32(xy - [left, top] - 0.5)
+    crop = np.float32(x[top:bottom, left:right])
+    theirs = cv2.remap(crop, indices, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    is_inside = np.all((xy > [left, top]) & (xy < [right, bottom]), axis=-1, keepdims=True)
+    assert np.abs(ours - np.where(is_inside, theirs, 114)).max() <= allowance(x, extents)
+
+
+def test_blob_from_image(draw):
+    extents = draw.extents()
+    x, sizes = draw.noise([*extents, 3], "uint8"), draw.new_extents(extents)
+    scale, mean = draw.pick(1, 1 / 255, 1 / 127.5), draw.integers(0, 255, 3)
+    theirs = cv2.dnn.blobFromImage(x, scale, sizes[::-1], mean, swapRB=True)
+    attrs = {
+        "format": "bgr",
+        "sizes": sizes,
+        "like": "opencv",
+        "scale": scale,
+        "mean": np.multiply(mean, scale),
+    }
+    assert_matches(theirs, "preprocess", x, within=1.001 * scale, **attrs)

@@ -1,10 +1,9 @@
 import numpy as np
-import PIL
 import pytest
 from compare import allowance, assert_matches
 from PIL import Image, ImageFilter
+from recipes import IMAGENET, LIKE_PILLOW, box, center_crop, to_tensor
 
-LIKE = "pillow13" if int(PIL.__version__.partition(".")[0]) >= 13 else "pillow"
 FILTERS = {
     "nearest": Image.Resampling.NEAREST,
     "box": Image.Resampling.BOX,
@@ -21,7 +20,7 @@ def test_resize_of_bytes_is_exact(draw, picture_mode):
     x, sizes = draw.noise([*extents, len(picture_mode)], "uint8"), draw.new_extents(extents)
     theirs = Image.frombytes(picture_mode, extents[::-1], x.tobytes()).resize(sizes[::-1], FILTERS[mode])
     attrs = {"layout": "HWC", "sizes": sizes, "mode": mode, "alpha": picture_mode.endswith("A")}
-    assert_matches(np.atleast_3d(theirs), "resize", x, like=LIKE, **attrs)
+    assert_matches(np.atleast_3d(theirs), "resize", x, like=LIKE_PILLOW, **attrs)
 
 
 @pytest.mark.parametrize("dtype", ["uint16", "float32"])
@@ -30,7 +29,7 @@ def test_resize_of_deep_pictures(draw, dtype):
     x, sizes = draw.noise(extents, dtype), draw.new_extents(extents)
     theirs = Image.fromarray(x).resize(sizes[::-1], FILTERS[mode])
     within = 0 if mode == "nearest" else allowance(x)
-    assert_matches(theirs, "resize", x, sizes=sizes, mode=mode, like=LIKE, within=within)
+    assert_matches(theirs, "resize", x, sizes=sizes, mode=mode, like=LIKE_PILLOW, within=within)
 
 
 def test_max_and_min_filters(draw):
@@ -38,3 +37,25 @@ def test_max_and_min_filters(draw):
     op, rank_filter = draw.pick(("dilation2d", ImageFilter.MaxFilter), ("erosion2d", ImageFilter.MinFilter))
     theirs = Image.fromarray(x).filter(rank_filter(side))
     assert_matches(theirs, op, x, np.ones((side, side), bool), padding="SAME")
+
+
+def test_preprocess_center_crop(draw):
+    """torchvision's geometry, for where that is not installed."""
+    extents, mode = draw.extents(), draw.pick(*FILTERS)
+    x, attrs = draw.noise([*extents, 3], "uint8"), center_crop(draw, extents)
+    resized, sizes = [attrs["shorter_side"] * n // min(extents) for n in extents], attrs["sizes"]
+    top, left = (round((n - m) / 2) if n >= m else -((m - n) // 2) for n, m in zip(resized, sizes))
+    picture = Image.fromarray(x).resize(resized[::-1], FILTERS[mode])
+    theirs = to_tensor(picture.crop((left, top, left + sizes[1], top + sizes[0])))
+    assert_matches(theirs, "preprocess", x, mode=mode, like=LIKE_PILLOW, within=1e-6, **attrs, **IMAGENET)
+
+
+def test_preprocess_boxes(draw):
+    extents, mode = draw.extents(), draw.pick(*FILTERS)
+    x, sizes = draw.noise([*extents, 3], "uint8"), draw.integers(1, 70, 2)
+    boxes = [box(draw, extents) for _ in range(draw.pick(1, 2, 5))]
+    crops = (Image.fromarray(x).crop(each).resize(sizes[::-1], FILTERS[mode]) for each in boxes)
+    attrs = {"boxes": boxes, "sizes": sizes, "mode": mode, "like": LIKE_PILLOW}
+    assert_matches(
+        np.concatenate([*map(to_tensor, crops)]), "preprocess", x, within=1e-6, **attrs, **IMAGENET
+    )

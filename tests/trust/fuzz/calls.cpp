@@ -84,7 +84,10 @@ void fuzz(Bytes& bytes) {
   const std::vector<Extents> shapes = call.input_shapes();
   const bool has_shape = !shapes.empty() && call.operation.query(&context, shapes, &shape) == HALOPS_OK;
 
-  Tensors tensors{call.inputs, halops_dense_tensor(nullptr, call.inputs.front().dtype, shape)};
+  const auto* const preprocess = std::get_if<halops_preprocess_options>(&call.operation.options);
+  const halops_dtype dtype =
+      preprocess != nullptr ? output_type(HALOPS_FLOAT32, preprocess->out_dtype) : call.inputs.front().dtype;
+  Tensors tensors{call.inputs, halops_dense_tensor(nullptr, dtype, shape)};
   halops_tensor& output = tensors.output;
   switch (bytes.below(32)) {
     case 1: output.shape.extents[bytes.below(HALOPS_MAX_RANK)] = bytes.integer(); break;

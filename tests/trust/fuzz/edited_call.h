@@ -11,6 +11,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "halops/halops.hpp"
 #include "support/operation.h"
@@ -84,8 +85,9 @@ class EditedCall {
       const char* operation;
       Shape first, second;
       halops_dtype second_dtype;
+      halops_dtype first_dtype = HALOPS_FLOAT32;
     };
-    static const std::array<Start, 14> starts{{
+    static const std::array<Start, 19> starts{{
         {"resize sizes=9,40", {1, 4, 6, 36}, {}, {}},
         {"resize scales=1.5,0.5 layout=HWC antialias=true", {8, 40, 4}, {}, {}},
         {"resize sizes=5,20 coordinates=tf_crop_and_resize roi=0,0,1,1", {6, 36}, {}, {}},
@@ -100,10 +102,27 @@ class EditedCall {
         {"pad pads=1,2 axes=1", {2, 6, 8}, {1}, HALOPS_FLOAT32},
         {"depth_to_space block_size=2", {1, 4, 6, 36}, {}, {}},
         {"space_to_depth block_size=2", {1, 4, 6, 36}, {}, {}},
+        {"preprocess sizes=9,20 boxes=1,1,30,5,0,2,7,6", {6, 36, 3}, {}, {}, HALOPS_UINT8},
+        {"preprocess sizes=9,20 fit=letterbox pad_multiple=4",
+         {2, 6, 36, 4},
+         {7, 5},
+         HALOPS_UINT8,
+         HALOPS_UINT8},
+        {"preprocess sizes=5,20 fit=center_crop out_dtype=int8 quant_scale=0.01",
+         {6, 36},
+         {},
+         {},
+         HALOPS_UINT8},
+        {"preprocess sizes=9,20 format=nv12 out_dtype=float16", {9, 36}, {}, {}, HALOPS_UINT8},
+        {"preprocess sizes=9,20 format=nv12_planes boxes=1,1,35,5",
+         {5, 35},
+         {3, 18, 2},
+         HALOPS_UINT8,
+         HALOPS_UINT8},
     }};
     const Start& start = starts[bytes.below(starts.size())];
     operation = Operation::parse(start.operation);
-    inputs.push_back(halops_dense_tensor(nullptr, HALOPS_FLOAT32, start.first));
+    inputs.push_back(halops_dense_tensor(nullptr, start.first_dtype, start.first));
     if (start.second.rank > 0)
       inputs.push_back(halops_dense_tensor(nullptr, start.second_dtype, start.second));
     for (int edits = bytes.below(16); edits > 0; --edits) {
@@ -154,6 +173,7 @@ class EditedCall {
       }
       case AttributeKind::kInts: edit_list(bytes, attribute.in<halops_ints>(options), &Bytes::integer); break;
       case AttributeKind::kReals: edit_list(bytes, attribute.in<halops_reals>(options), &Bytes::real); break;
+      case AttributeKind::kBoxes: edit_boxes(bytes, attribute.in<halops_boxes>(options)); break;
     }
   }
 
@@ -171,7 +191,22 @@ class EditedCall {
     for (int i = 0; i < std::min<int>(list.count, HALOPS_MAX_LIST); ++i) list.values[i] = (bytes.*entry)();
   }
 
+  void edit_boxes(Bytes& bytes, halops_boxes& list) {
+    if (list.values != nullptr && list.values != boxes_.data())
+      boxes_.assign(list.values, list.values + list.count);
+    if (boxes_.empty() || bytes.below(2) == 0) boxes_.resize(bytes.below(5), {0, 0, 4, 4});
+    for (halops_box& box : boxes_) {
+      for (int32_t* edge : {&box.left, &box.top, &box.right, &box.bottom}) {
+        if (bytes.below(4) == 3) *edge = static_cast<int32_t>(bytes.integer());
+      }
+    }
+    list = boxes(boxes_);
+    list.given = bytes.below(2) == 0;
+    if (bytes.below(16) == 15) list = {bytes.pick({-1, 1}), nullptr, false};
+  }
+
   std::string layout_;
+  std::vector<halops_box> boxes_;
 };
 
 }  // namespace halops::test

@@ -20,6 +20,27 @@ void fuzz_window(Bytes& bytes, EditedCall& call) {
     require(extents.values[i] >= HALOPS_UNKNOWN && extents.values[i] <= INT32_MAX, "extents fit", context);
 }
 
+void fuzz_mappings(const EditedCall& call) {
+  const auto* const options = std::get_if<halops_preprocess_options>(&call.operation.options);
+  if (options == nullptr) return;
+  std::vector<halops_shape> frames;
+  frames.reserve(call.inputs.size());
+  for (const halops_tensor& input : call.inputs) frames.push_back(input.shape);
+  const auto frame_count = static_cast<int32_t>(frames.size());
+  Context context;
+  Shape output;
+  halops_preprocess_shape(&context, frames.data(), frame_count, options, &output);
+  std::vector<halops_mapping> mappings(std::clamp<int64_t>(output[0], 0, 200));
+  const halops_status status = halops_preprocess_mappings(
+      &context, frames.data(), frame_count, options, mappings.data(), static_cast<int32_t>(mappings.size()));
+  require_proper(status, context);
+  for (const auto& [scale_x, scale_y, offset_x, offset_y] : mappings) {
+    const bool is_usable =
+        scale_x > 0 && scale_y > 0 && std::isfinite(scale_x + scale_y + offset_x + offset_y);
+    require(status == HALOPS_OK ? is_usable : scale_x == 0, "all mappings are written, or none", context);
+  }
+}
+
 void fuzz_query(Bytes& bytes, const EditedCall& call) {
   std::vector<Extents> shapes = call.input_shapes();
   if (shapes.empty()) return;
@@ -49,6 +70,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Bytes bytes(data, size);
   EditedCall call(bytes);
   fuzz_query(bytes, call);
+  fuzz_mappings(call);
   fuzz_window(bytes, call);
   return 0;
 }
