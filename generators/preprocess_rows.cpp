@@ -116,9 +116,10 @@ struct PreprocessNearest : KernelGenerator<PreprocessNearest> {
     early_bits(x) = cast<uint32_t>(select(frame.is_flat, 8 * (column * frame.channels - start), 0));
     std::vector<Expr> bytes(4);
     for (int i = 0; i < 4; ++i) bytes[i] = frame.element(reinterpret<int32_t>(starts(x)) + i, row);
+    // Without the schedule's branches, a frame that is not NV12 has its chroma read too.
+    const Func stored = (by_hand() ? frame.exact_stages() : frame.stages()).samples;
     Func samples("samples");
-    samples(x, y, n) =
-        select(frame.is_flat, concat_bits(bytes), word_of(frame.exact_stages().samples, column, row));
+    samples(x, y, n) = select(frame.is_flat, concat_bits(bytes), word_of(stored, column, row));
 
     const Func rgb = rgb_of_yuv(lambda(c, x, y, n, byte_of(samples(x, y, n), c)), frame.yuv_matrix());
     Func colours("colours");

@@ -232,8 +232,8 @@ std::string Step::estimates() const {
 
 Step fitted(Step step) {
   if (step.fit()) return step;
-  constexpr std::array<const char*, kRoles> kNames = {"x (or affine_grid's theta)",
-                                                      "the grid, theta or filter", "the output"};
+  constexpr std::array<const char*, kRoles> kNames = {"x (or a frame, or affine_grid's theta)",
+                                                      "the grid, theta, filter or UV plane", "the output"};
   const auto& buffer =
       *std::find_if_not(step.arguments_.begin(), step.arguments_.end(),
                         [&](const Step::Argument& argument) { return step.reaches(argument); });

@@ -12,6 +12,9 @@ namespace {
 
 using Extents = std::array<int64_t, 2>;
 
+// Pillow's nearest finds a position by summing the steps before it, cropped or not.
+constexpr int64_t kMostCropped = 1 << 26;
+
 void check_combinations(const halops_preprocess_options& options) {
   const auto only_with = [&](bool is_given, const char* name, halops_fit fit, const char* fit_name) {
     if (is_given && options.fit != fit)
@@ -55,6 +58,7 @@ class Cropper {
   // With only the crops filled in.
   std::vector<Placement> placements(int64_t images) const {
     std::vector<Placement> result;
+    if (has_boxes(boxes_) && boxes_.count == 0) return result;
     if (has_boxes(boxes_) && boxes_.count != 1 && boxes_.count != images) {
       if (images != 1 && images != HALOPS_UNKNOWN)
         refuse("boxes has ", boxes_.count, " entries, expected one, or one for each of the ", images,
@@ -126,9 +130,15 @@ Extents fit(std::vector<Placement>& placements, const std::vector<Frame>& frames
     }
   }
   for (Placement& placement : placements) {
-    for (int axis = 0; axis < 2; ++axis)
-      placement.axes[axis].before =
-          start_in_output(placement.axes[axis].resized, output[axis], options.anchor);
+    for (int axis = 0; axis < 2; ++axis) {
+      Fitted& fitted = placement.axes[axis];
+      if (output[axis] != HALOPS_UNKNOWN && fitted.resized - output[axis] > kMostCropped) {
+        refuse("center_crop would cut ", fitted.resized - output[axis], " pixels from an axis of ",
+               frames[placement.frame].name, " once it is resized, expected at most ", kMostCropped,
+               ": lower shorter_side or sizes");
+      }
+      fitted.before = start_in_output(fitted.resized, output[axis], options.anchor);
+    }
   }
   return output;
 }

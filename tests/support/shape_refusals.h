@@ -55,6 +55,7 @@ inline std::vector<ShapeRefusal> preprocess_refusals() {
       {"preprocess sizes=4,4 shorter_side=5", {rgb}, "shorter_side"},
       {"preprocess sizes=4,4 fit=center_crop shorter_side=-1", {rgb}, "shorter_side"},
       {"preprocess sizes=4,4 fit=center_crop shorter_side=2147483647", {rgb}, "shorter_side"},
+      {"preprocess sizes=4,4 fit=center_crop shorter_side=100000000", {rgb}, "shorter_side"},
       {"preprocess sizes=4,4 fit=center_crop anchor=top_left", {rgb}, "anchor"},
       {"preprocess sizes=4,4 enlarge=false", {rgb}, "enlarge"},
       {"preprocess sizes=4,4 pad_multiple=2", {rgb}, "pad_multiple"},

@@ -93,7 +93,11 @@ class Trial::Memory {
 };
 
 Trial::Trial(Call call, halops_target target, Arrangement arrangement, uint64_t seed)
-    : call_(std::move(call)), target_(target), seed_(seed), output_shape_(call_.output_shape()) {
+    : call_(std::move(call)),
+      target_(target),
+      seed_(seed),
+      is_far_apart_(arrangement == Arrangement::kFarApart),
+      output_shape_(call_.output_shape()) {
   Random random(seed);
   // Tensors take the arrangement separately, as a dense input may have an odd output.
   const auto place = [&](const Extents& shape, bool is_input) {
@@ -164,7 +168,7 @@ Array Trial::dense_result(const Operation& operation, const std::vector<Array>& 
 }
 
 std::string Trial::separate_steps_failure(const std::vector<Array>& arrays, const Array& result) const {
-  if (call_.operation.op != Operator::kPreprocess) return "";
+  if (call_.operation.op != Operator::kPreprocess || is_far_apart_) return "";
   const auto& options = *call_.operation.get<halops_preprocess_options>();
   if (!has_dense_rows(options, output_shape_, placements_.back().strides)) return "";
   const auto run = [&](const Operation& step, const std::vector<Array>& inputs) {

@@ -44,6 +44,7 @@ class Trial {
   Call call_;
   halops_target target_;
   uint64_t seed_;
+  bool is_far_apart_;
   Extents output_shape_;
   std::vector<Placement> placements_;  // The inputs', then the output's.
 };

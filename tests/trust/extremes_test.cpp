@@ -153,7 +153,7 @@ TEST(Extremes, ALongCropOutsideTheImageIsPlannedAtOnce) {
 }
 
 TEST(Extremes, PreprocessGeometryNeitherHangsNorReadsOutside) {
-  for (const char* geometry : {"fit=center_crop shorter_side=1", "fit=center_crop shorter_side=1000000000",
+  for (const char* geometry : {"fit=center_crop shorter_side=1", "fit=center_crop shorter_side=30000000",
                                "fit=letterbox pad_multiple=2147483647", "fit=letterbox boxes=69,0,70,35",
                                "fit=center_crop boxes=0,34,70,35"}) {
     for (const char* mode : {"nearest", "linear", "area", "lanczos5"}) {
