@@ -1,6 +1,7 @@
 #include "preprocess.h"
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "calls.h"
@@ -14,7 +15,7 @@ namespace {
 using Options = halops_preprocess_options;
 
 struct Frames {
-  explicit Frames(nb::handle given) {
+  Frames(nb::handle given, nb::object given_format) : format(std::move(given_format)) {
     if (!PyList_Check(given.ptr()) && !PyTuple_Check(given.ptr())) {
       add("frames", given);
       return;
@@ -24,21 +25,22 @@ struct Frames {
   }
 
   void add(const std::string& name, nb::handle frame) {
-    const nb::object array = is_array(frame) ? nb::borrow(frame) : converter("pixels")(name.c_str(), frame);
+    const nb::object array =
+        is_array(frame) ? nb::borrow(frame) : converter("pixels")(name.c_str(), frame, format);
     if (owners.empty()) first = array;
     tensors.push_back(owners.emplace_back(borrow_input(name.c_str(), array)));
     shapes.emplace_back(tensors.back().shape);
   }
 
-  nb::object first;
+  nb::object format, first;
   std::vector<Borrowed> owners;
   std::vector<halops_tensor> tensors;
   std::vector<Shape> shapes;
 };
 
 nb::object run(nb::handle given, nb::handle out, const nb::kwargs& keywords) {
-  const Frames frames(given);
   const auto options = parse_options<Options>(keywords);
+  const Frames frames(given, keywords.get("format", nb::none()));
   const auto fill = [&](const View& result) {
     call_without_gil(stream_for(frames.tensors[0], frames.first), halops_preprocess, frames.tensors.data(),
                      static_cast<int32_t>(frames.tensors.size()), &options, &result);

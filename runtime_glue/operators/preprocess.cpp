@@ -230,10 +230,11 @@ std::array<Rectangle, 4> around(const Rectangle& area, const Rectangle& whole) {
            {{rows, {columns.end, whole[1].end}}}}};
 }
 
-void expect_bytes(const Operands& frame) {
+void expect_bytes(const Operands& frame, int64_t index) {
   for (const Role role : {kInput, kSecond}) {
     if (frame.has(role) && frame[role].dtype != HALOPS_UINT8)
-      refuse(frame.names[role], " has dtype ", halops_dtype_name(frame[role].dtype), ", expected uint8");
+      refuse(frame.names[role], " has dtype ", halops_dtype_name(frame[role].dtype), " at index ", index,
+             ", expected uint8");
   }
 }
 
@@ -242,7 +243,7 @@ void expect_bytes(const Operands& frame) {
 void plan_preprocess(Parts& parts, const halops_preprocess_options& options, halops_target target) {
   std::vector<halops_shape> shapes;
   for (const Part& part : parts) {
-    expect_bytes(part.operands);
+    expect_bytes(part.operands, &part - parts.data());
     for (int role = 0; role < part.operands.input_count(); ++role)
       shapes.push_back(part.operands.tensors[role].shape);
   }

@@ -160,7 +160,9 @@ void draw_resampling(Random& random, Options& options) {
   options.nearest_rounding = resize.nearest_rounding;
   options.antialias = resize.antialias;
   options.exclude_outside = resize.exclude_outside;
-  options.cubic_coeff_a = resize.cubic_coeff_a;
+  // Weights this large are all that takes a GPU to the general kernel.
+  const bool is_wild = resize.mode == HALOPS_RESIZE_CUBIC && random.chance(0.2);
+  options.cubic_coeff_a = is_wild ? number(-30) : resize.cubic_coeff_a;
 }
 
 void draw_values(Random& random, Options& options) {

@@ -37,14 +37,20 @@ def mask_or_weights(name: str, given: Any, image_dtype: str, image: Any) -> Any:
     return converted if is_mask else _beside(image, converted, given)
 
 
-def pixels(name: str, given: Any) -> Any:
+def pixels(name: str, given: Any, pixel_format: str | None) -> Any:
     """A Pillow image's array. In other modes, that would pass palette indices or CMYK off as colours."""
     pillow = sys.modules.get("PIL.Image")
     if pillow is None or not isinstance(given, pillow.Image):
         return given
-    if given.mode not in ("L", "RGB", "RGBA"):
+    own_format = {"L": "gray", "RGB": "rgb", "RGBA": "rgba"}.get(given.mode)
+    if own_format is None:
         raise ValueError(
             f'{name} is a Pillow image in mode {given.mode}, expected L, RGB or RGBA; pass {name}.convert("RGB")'
+        )
+    if pixel_format not in (None, own_format):
+        raise ValueError(
+            f"format is {pixel_format}, but {name} is a Pillow image in mode {given.mode}; leave format out, "
+            'and pass out_format="bgr" for a model that takes BGR'
         )
     return np.asarray(given)
 

@@ -51,6 +51,14 @@ def test_a_pillow_image_in_another_mode_is_refused(mode):
         halops.preprocess([FRAME, Image.new(mode, (4, 4))], sizes=[2, 2])
 
 
+@pytest.mark.parametrize("mode, other", [("RGB", "bgr"), ("RGBA", "bgra"), ("L", "nv12")])
+def test_a_pillow_image_has_only_its_own_format(mode, other):
+    with pytest.raises(ValueError, match=f"format is {other}, but frames is a Pillow image"):
+        halops.preprocess(Image.new(mode, (6, 6)), format=other, sizes=[2, 2])
+    red = halops.preprocess(Image.new("RGB", (6, 6), "red"), format="rgb", sizes=[1, 1])
+    assert red.ravel().round().tolist() == [1, 0, 0]
+
+
 @pytest.mark.parametrize(
     "frames, error, message",
     [
