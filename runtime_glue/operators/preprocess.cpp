@@ -233,7 +233,7 @@ std::array<Rectangle, 4> around(const Rectangle& area, const Rectangle& whole) {
 void expect_bytes(const Operands& frame, int64_t index) {
   for (const Role role : {kInput, kSecond}) {
     if (frame.has(role) && frame[role].dtype != HALOPS_UINT8)
-      refuse(frame.names[role], " has dtype ", halops_dtype_name(frame[role].dtype), " at index ", index,
+      refuse(frame.names[role], " at index ", index, " has dtype ", halops_dtype_name(frame[role].dtype),
              ", expected uint8");
   }
 }
