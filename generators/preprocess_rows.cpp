@@ -16,16 +16,16 @@ struct ByteRows {
   schedules::cpu::TensorRows define(const Func& planes, const Expr& pixels, const Target& target) {
     const Func ordered = in_channel_order(planes, swaps);
     Func interleaved("interleaved");
-    interleaved(x, y, n) = ordered(x % 3, x / 3, y, n);
+    // Bounds inference follows it even where it is skipped, so it then names the pixels that planes need.
+    interleaved(x, y, n) = ordered(x % 3, select(group == 3, x / 3, min(x, pixels - 1)), y, n);
     Func centres("centres");
     Func gains("gains");
     centres(x) = tensor.centre(x % 3);
     gains(x) = tensor.gain(x % 3);
     const Expr element = x / bytes;
-    // Bounds inference takes both arms, so each names the same pixel under either group.
-    const Expr value = select(
-        group == 3, normalized(interleaved(element * (3 / group), y, n), centres(element), gains(element)),
-        normalized(ordered(clamp(c, 0, 2), element / group, y, n), tensor.centre(c), tensor.gain(c)));
+    const Expr value =
+        select(group == 3, normalized(interleaved(element, y, n), centres(element), gains(element)),
+               normalized(ordered(clamp(c, 0, 2), element / group, y, n), tensor.centre(c), tensor.gain(c)));
     Func encoded("encoded");
     encoded(x, y, c, n) = select(bytes == 4, extract_bits<uint8_t>(reinterpret<uint32_t>(value), 8 * (x % 4)),
                                  bytes == 2, extract_bits<uint8_t>(half_bits(value, target), 8 * (x % 2)),

@@ -27,7 +27,8 @@ void interleave_three(Stage stage, int lanes) {
 // that are short enough for its stores to drain while the next one is computed. Left scalar,
 // that copy becomes a memcpy of the exact length.
 void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& tile_rows, int lanes) {
-  constexpr int kChunkBytes = 512;
+  // Three vectors of pixels divide it in every type, so that neighbouring tiles share none.
+  constexpr int kChunkBytes = 768;
   Func output = tensor.output;
   const Expr chunks = (extent_of(output, x) - 1) / kChunkBytes + 1;
   const Expr tiles = (tensor.pixels - 1) / tile_pixels + 1;
@@ -57,7 +58,7 @@ void store_in_chunks(TensorRows tensor, const Expr& tile_pixels, const Expr& til
 void finish_rows(TensorRows tensor, const Tile& tile, const Expr& channels, int lanes) {
   store_in_chunks(tensor, max(tile.width / channels, 1), tile.height, lanes);
   tensor.interleaved.compute_at(each_row(tensor)).align_bounds(x, 3 * lanes).never_partition_all();
-  interleave_three(tensor.interleaved, lanes);
+  interleave_three(tensor.interleaved.specialize(tensor.group == 3), lanes);
 
   tensor.planes.compute_at(each_row(tensor))
       .reorder_storage(x, c, y, n)
