@@ -186,17 +186,20 @@ class MorphologyPlanner {
     return tuned_kernel(with_types("dilate_small_"), target, INT64_MAX);
   }
 
-  // For interleaved channels that fill a vector at most. Sums at the pixels that a stride skips cost less
-  // than staging such channels apart, unless the taps are very many.
+  // For interleaved channels that fill a few vectors at most. Sums at the pixels that a stride skips cost
+  // less than staging such channels apart, unless the taps are very many.
   const Kernel* pixels_kernel(halops_target target) const {
     constexpr int64_t kSumsToStagedPixel = 20;  // In vectors.
+    constexpr int64_t kMostVectors = 3;
     const int64_t pixel_bytes = carried_.inner.extent * sum_bytes();
     // The planes kernel stages these in whole vectors.
     if (carried_.inner.extent == 1 && query_.strides[kX] <= 2) return nullptr;
     if (!has_dense_pixels() || reach(kX) * carried_.inner.extent > kMostRowReach) return nullptr;
     const Kernel* kernel = tuned_kernel(with_types("dilate_pixels_"), target, INT64_MAX);
-    if (kernel == nullptr || pixel_bytes > kernel->vector_bytes) return nullptr;
-    if (pixel_bytes == kernel->vector_bytes && !is_strided()) return nullptr;
+    if (kernel == nullptr) return nullptr;
+    if (is_strided() ? pixel_bytes > kMostVectors * kernel->vector_bytes
+                     : pixel_bytes >= kernel->vector_bytes)
+      return nullptr;
     const int64_t wasted = tap_count() * (query_.strides[kX] - 1) * pixel_bytes / kernel->vector_bytes;
     return wasted <= kSumsToStagedPixel * query_.strides[kX] * query_.strides[kY] ? kernel : nullptr;
   }

@@ -15,12 +15,13 @@ namespace {
 
 const Var tile("tile"), panel("panel");
 
-// The columns of a strip, a cache line each, that fit in half of the L1 cache and of the smallest L2.
-constexpr int kTileColumns = 256;
+// The columns of a strip, a cache line each, that fit in half of the smallest L2 cache.
 constexpr int kPanelColumns = 4096;
 
-Expr vectors_to_tile(const Spacing& columns, int lanes) {
-  return max(columns.outputs_for(kTileColumns, max(kTileColumns, columns.window)) / lanes, 1);
+Expr vectors_to_tile(const FilteredRows& across, int lanes) {
+  constexpr int kHalfOfL1 = 16 * 1024;
+  const int columns = kHalfOfL1 / (across.shape.rows * across.shape.sum_bytes);
+  return max(across.spacing.outputs_for(columns, max(columns, across.spacing.window)) / lanes, 1);
 }
 
 // With a pixel's bytes unrolled, Halide sees that they make up a word again.
@@ -57,8 +58,7 @@ void y_first_passes(Pass down, FilteredRows across, const LoopLevel& each_task, 
 void x_first_pass(FilteredRows across, const LoopLevel& each_task) {
   across.rows.compute_at(each_task);
   across.rows.func
-      .split(block, tile, block, vectors_to_tile(across.spacing, across.shape.lanes),
-             TailStrategy::GuardWithIf)
+      .split(block, tile, block, vectors_to_tile(across, across.shape.lanes), TailStrategy::GuardWithIf)
       .never_partition_all();
   across.columns.compute_at(LoopLevel(across.rows.func, tile));
 }
@@ -85,8 +85,7 @@ void resize_y_first(Func image, Pass down, FilteredRows across, Ending ending) {
   output.split(y, strip, yi, across.shape.rows, TailStrategy::GuardWithIf)
       .split(x, block, lane, lanes, TailStrategy::GuardWithIf)
       .split(block, panel, block, panel_vectors, TailStrategy::GuardWithIf)
-      .split(block, tile, block, vectors_to_tile(across.spacing, lanes * ending.packed()),
-             TailStrategy::GuardWithIf)
+      .split(block, tile, block, vectors_to_tile(across, lanes * ending.packed()), TailStrategy::GuardWithIf)
       .reorder(lane, block, yi, tile, panel, strip)
       .vectorize(lane)
       .never_partition({yi, tile});
@@ -137,7 +136,7 @@ void resize_y_first_within(Pass down, FilteredRows across, Func resized, const L
   resized.compute_at(each_task)
       .align_bounds(x, lanes)
       .split(x, block, lane, lanes, TailStrategy::RoundUp)
-      .split(block, tile, block, vectors_to_tile(across.spacing, lanes), TailStrategy::GuardWithIf)
+      .split(block, tile, block, vectors_to_tile(across, lanes), TailStrategy::GuardWithIf)
       .reorder(lane, block, y, tile)
       .vectorize(lane)
       .never_partition_all();
