@@ -20,8 +20,19 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(parameter, value)
 
 
+def await_idle_threads() -> None:
+    """TVM's workers spin on for longer than a turn, and would keep a core from the next contestant."""
+    nap, give_up = 0.005, time.perf_counter() + 1
+    while time.perf_counter() < give_up:
+        before = time.process_time()
+        time.sleep(nap)
+        if time.process_time() - before < nap / 10:
+            return
+
+
 def best_ms(run: Run) -> float:
     """One turn: the best of as many calls as fit in it."""
+    await_idle_threads()
     best, end = math.inf, time.perf_counter() + TURN_SECONDS
     while True:
         start = time.perf_counter()
