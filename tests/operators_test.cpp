@@ -155,6 +155,17 @@ TEST_P(OnTarget, ConstantImageSurvivesHundredThousandFoldShrink) {
   }
 }
 
+// Their tables repeat, and all but the ends are copied.
+TEST_P(OnTarget, StepsInEighthsAreRightAlongTheWholeAxis) {
+  for (const char* filter : {"mode=linear", "mode=cubic coordinates=asymmetric", "mode=box like=pillow",
+                             "mode=lanczos3 like=pillow", "mode=gaussian antialias=true"}) {
+    for (const int size : {30, 40, 64, 192, 320, 960}) {
+      for (const halops_dtype dtype : {HALOPS_UINT8, HALOPS_FLOAT64})
+        check_dense("resize sizes=2," + std::to_string(size) + " " + filter, {{dtype, {3, 120}, fill_noise}});
+    }
+  }
+}
+
 TEST_P(OnTarget, OpenCvAveragesOnlyThePartOfACellThatIsInside) {
   const std::vector<uint8_t> row = {0, 0, 0, 0, 0, 0, 240};
   auto options = defaults<halops_resize_options>();

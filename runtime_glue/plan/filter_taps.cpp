@@ -22,7 +22,14 @@ class TapWriter {
         stretch_(rule.antialias || rule.mode == HALOPS_RESIZE_AREA ? std::max(axis.step, 1.0) : 1),
         support_(kernel_.radius * stretch_),
         builder_(outputs.size(), most_taps()) {
+    const int64_t period = exact_period();
+    const auto shift = static_cast<int32_t>(static_cast<double>(period) * axis.step);
+    const IndexRange clear = period == 0 ? IndexRange{} : clear_of_edges();
     for (int64_t i = outputs.begin; i < outputs.end; ++i) {
+      if (i - period >= std::max(clear.begin, outputs.begin) && i < clear.end) {
+        builder_.repeat_output(period, shift);
+        continue;
+      }
       const double position = rule.mode == HALOPS_RESIZE_AREA ? add_area(i) : add_filter(i);
       builder_.finish_output(clamped(whole_below(position + 0.5)));
     }
@@ -42,6 +49,29 @@ class TapWriter {
     return std::min(whole_below(std::min(width, 0x1p32)) + 3, axis_.input_extent);
   }
 
+  // After how many outputs the weights repeat to the last bit, or 0. With a step in eighths, no position is
+  // rounded.
+  int64_t exact_period() const {
+    const bool is_plain = rule_.coordinates == HALOPS_HALF_PIXEL || rule_.coordinates == HALOPS_ASYMMETRIC;
+    if (!is_plain || rule_.mode == HALOPS_RESIZE_AREA || is_tabulated() || axis_.step > 0x1p20) return 0;
+    for (int64_t period = 1; period <= 8; period *= 2) {
+      const double shift = static_cast<double>(period) * axis_.step;
+      if (shift == static_cast<double>(whole_below(shift))) return period;
+    }
+    return 0;
+  }
+
+  // Some of the outputs whose windows lie within the axis.
+  IndexRange clear_of_edges() const {
+    const double margin = support_ + 2;
+    return {whole_above(margin / axis_.step),
+            whole_below((static_cast<double>(axis_.input_extent) - margin) / axis_.step)};
+  }
+
+  bool is_tabulated() const {
+    return rule_.like == HALOPS_LIKE_TENSORFLOW && rule_.mode == HALOPS_RESIZE_CUBIC && !rule_.antialias;
+  }
+
   int64_t clamped(int64_t source) const { return std::clamp<int64_t>(source, 0, axis_.input_extent - 1); }
 
   void add(int64_t source, double weight) {
@@ -52,10 +82,8 @@ class TapWriter {
 
   double add_filter(int64_t i) {
     if (rule_.like == HALOPS_LIKE_PILLOW) return add_pillow_filter(i);
-    const bool tabulated =
-        rule_.like == HALOPS_LIKE_TENSORFLOW && rule_.mode == HALOPS_RESIZE_CUBIC && !rule_.antialias;
     const double position =
-        tabulated ? tensorflow_cubic_position(i) : snapped(axis_.position(rule_.coordinates, i));
+        is_tabulated() ? tensorflow_cubic_position(i) : snapped(axis_.position(rule_.coordinates, i));
 
     const double reach = kernel_.has_jump ? support_ * (1 + kMargin) : support_;
     for (int64_t j = whole_above(position - reach); static_cast<double>(j) <= position + reach; ++j) {

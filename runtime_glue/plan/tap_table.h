@@ -58,6 +58,15 @@ class TapTableBuilder {
   // Scales the output's weights to sum to 1. With no tap, or weights that cancel, it reads `fallback`.
   void finish_output(int64_t fallback);
 
+  // In place of both: the taps of the output that is `back` before this one, with their sources moved.
+  void repeat_output(int64_t back, int32_t shift) {
+    const int64_t distance = back * table_.taps;
+    for (start_ += table_.taps; end_ < start_; ++end_) {
+      table_.sources[end_] = table_.sources[end_ - distance] + shift;
+      table_.weights[end_] = table_.weights[end_ - distance];
+    }
+  }
+
   TapTable build() &&;
 
  private:

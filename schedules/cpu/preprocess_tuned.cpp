@@ -127,7 +127,8 @@ void preprocess_nearest(PickedPixels pixels, Func output, const Tuning& tuning) 
   const Expr has_three = extent_of(output, c) == 3;
   const Expr is_planar = buffer.dim(1).stride() == 1;
   const Expr is_interleaved = buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3;
-  for (const Expr& layout : {is_planar, is_interleaved})
+  // The first is the usual call, which gains a quarter from a loop with no branch on the kind of frame.
+  for (const Expr& layout : {is_planar && pixels.is_flat && !pixels.is_nv12, is_planar, is_interleaved})
     output.specialize(has_three && layout)
         .split(c, co, c, 3, TailStrategy::RoundUp)
         .reorder(c, lane, block, co)
