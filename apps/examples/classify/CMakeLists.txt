@@ -13,3 +13,6 @@ add_executable(classify main.cpp model.cpp)
 target_compile_features(classify PRIVATE cxx_std_17)
 target_include_directories(classify SYSTEM PRIVATE "${ONNXRUNTIME_INCLUDE_DIR}")
 target_link_libraries(classify PRIVATE halops::halops PkgConfig::vips "${ONNXRUNTIME_LIBRARY}")
+# conda-forge's build needs the newer libstdc++ that lies beside it.
+get_filename_component(onnxruntime_folder "${ONNXRUNTIME_LIBRARY}" DIRECTORY)
+target_link_directories(classify PRIVATE "${onnxruntime_folder}")
