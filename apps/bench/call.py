@@ -86,7 +86,7 @@ class Call:
     @property
     def gain(self) -> Array:
         """What one gray level adds to preprocess's result, in every channel or in each."""
-        return np.asarray(self.attrs.get("scale", 1 / 255)) / self.attrs.get("std", 1)
+        return np.asarray(np.divide(self.attrs.get("scale", 1 / 255), self.attrs.get("std", 1)))
 
     def resize(self, sizes: list[int]) -> "Call":
         """A resize of preprocess's whole frame, with its filter."""
