@@ -85,7 +85,7 @@ struct Dilate : KernelGenerator<Dilate> {
   RDom stage_small_plane(Func& padded) {
     const Expr width = input.dim(1).extent();
     const Expr length = schedules::cpu::piece_of_row(width);
-    const RDom piece(0, length, 0, input.dim(2).extent(), 0, (width - 1) / length + 1, "piece");
+    RDom piece(0, length, 0, input.dim(2).extent(), 0, (width - 1) / length + 1, "piece");
     const Expr column = index_into(min(piece.z * length, width - length), width - length + 1) + piece.x;
     padded(c, x, y, n) = outside();
     padded(c, (piece.y + before[1]) * pitch() + before[0] + column, y, n) =

@@ -55,7 +55,7 @@ struct ResizeRows : KernelGenerator<ResizeRows> {
     // Rows of less than a block repeat their last element.
     const Expr is_narrow = width < schedules::kGroupBytes / input.type().bytes();
     const auto element = [&](const Expr& column, const Expr& row) -> Expr {
-      const Expr inside = input(index_into(column, width), row, n);
+      Expr inside = input(index_into(column, width), row, n);
       if (!by_hand() || !x_first || rgba) return inside;
       return select(is_narrow, input(clamp(column, 0, width - 1), row, n), inside);
     };
