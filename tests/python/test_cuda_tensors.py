@@ -114,5 +114,5 @@ def test_preprocess_takes_frames_on_one_device_and_boxes_from_it():
     result = halops.preprocess([*map(Tensor, frames)], sizes=[2, 3], boxes=boxes, out_dtype="uint8")
     assert (result.device, asked_for_streams) == (1, [1])
     np.testing.assert_array_equal(result.array, [IMAGE[0, :, :2, :3], IMAGE[1, :, 1:3, 2:]])
-    with pytest.raises(ValueError, match="is on .*, expected CUDA device 1"):
+    with pytest.raises(ValueError, match="is on CUDA device 1, expected the CPU, as a frame is"):
         halops.preprocess([Tensor(frames[0]), frames[1]], sizes=[2, 3])
