@@ -24,7 +24,6 @@ Source::Source(const Operands& call, const Frame& frame, const Placement& placem
                  dim_of(tensor, tensor.shape.rank > first + 2 ? first + 2 : Layout::kAbsent),
                  {dim_of(tensor, first), dim_of(tensor, first + 1)}};
   };
-  batch_.extent = placement.images;
   pixels_ = whole(kInput);
   if (frame.format == HALOPS_NV12_PLANES) {
     chroma_ = whole(kSecond);

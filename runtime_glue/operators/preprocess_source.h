@@ -15,7 +15,7 @@ class Source {
   Source(const Operands& call, const Frame& frame, const Placement& placement,
          const halops_preprocess_options& options);
 
-  // With the output's stride to be filled in.
+  // With its extent and the output's stride to be filled in.
   Axis batch() const { return batch_; }
   // How far the crop starts from the view's first row or column. NV12 is viewed from an even one.
   int32_t lead(int axis) const { return leads_[axis]; }

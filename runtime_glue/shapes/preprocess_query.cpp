@@ -59,7 +59,7 @@ class Cropper {
   std::vector<Placement> placements(int64_t images) const {
     std::vector<Placement> result;
     if (has_boxes(boxes_) && boxes_.count == 0) return result;
-    if (has_boxes(boxes_) && boxes_.count != 1 && boxes_.count != images) {
+    if (boxes_.count > 1 && boxes_.count != images) {
       if (images != 1 && images != HALOPS_UNKNOWN)
         refuse("boxes has ", boxes_.count, " entries, expected one, or one for each of the ", images,
                " images");
