@@ -12,6 +12,9 @@ function(halops_install_package name)
 
   install(TARGETS ${name} halops_shapes EXPORT ${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   install(DIRECTORY "${halops_SOURCE_DIR}/runtime_glue/include/halops" TYPE INCLUDE)
+  # Not in CMAKE_INSTALL_DOCDIR, which has the name of whatever project adds this one.
+  install(FILES "${halops_SOURCE_DIR}/LICENSE" "${halops_SOURCE_DIR}/NOTICE"
+          DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/halops")
   get_target_property(headers ${name} HALOPS_PIPELINE_HEADERS)
   install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halops/pipelines")
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(classify LANGUAGES CXX)
 
-find_package(halops 0.1 REQUIRED)
+find_package(halops 0.2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
 # By its files, since conda-forge's CMake package names a folder that does not hold the headers.
