@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
-project(halops VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS runtime_glue/include/halops/types.h version REGEX "^#define HALOPS_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(halops VERSION ${version} LANGUAGES C CXX)
 
 option(HALOPS_BUILD_CLI "Build the halops command line" ${PROJECT_IS_TOP_LEVEL})
 option(HALOPS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

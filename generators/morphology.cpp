@@ -40,6 +40,7 @@ struct Dilate : KernelGenerator<Dilate> {
   Input<bool> erodes{"erodes"};
   Input<bool> skips_outside{"skips_outside"};
   Input<double> pad_value{"pad_value"};
+  Input<bool> is_mask{"is_mask"};  // It only picks values, so its maximum may be minus infinity.
   Output<Buffer<void, 4>> output{"output"};
 
   bool has_flat_rows() const { return form == kRows || form == kPixels; }
@@ -119,8 +120,9 @@ struct Dilate : KernelGenerator<Dilate> {
     if (form == kSmall)
       window = {lambda(k, window.dx(k) + window.dy(k) * pitch()), lambda(k, 0), window.first, window.count};
     const Type type = meaning(output.type());
-    const Expr lowest = type.is_float() ? real_constant(sum_type(), lowest_finite(type))
-                                        : (sum_type().is_float() ? Expr(-0x1p40) : skipped());
+    const Expr lowest = type.is_float()
+                            ? select(is_mask, skipped(), real_constant(sum_type(), lowest_finite(type)))
+                            : (sum_type().is_float() ? Expr(-0x1p40) : skipped());
     // Planes deal each row out to as many as the stride, so that neighbouring outputs read neighbouring
     // elements. Their taps count in those rows.
     const Expr dealt = form == kPlanes ? Expr(strides[0]) : 1;

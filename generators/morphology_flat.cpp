@@ -1,5 +1,4 @@
 // The kernels of dilation2d and erosion2d that share maxima between the taps of a mask.
-#include <cfloat>
 #include <numeric>
 
 #include "algorithms/morphology.h"
@@ -34,8 +33,7 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
   Input<int32_t> stride_y{"stride_y", 1, 1, INT32_MAX};
   // The bits to flip for an element to compare as wanted: its sign, its order, or both.
   Input<uint32_t> flip{"flip"};
-  Input<bool> skips_outside{"skips_outside"};
-  Input<uint32_t> pad_bits{"pad_bits"};
+  Input<uint32_t> pad_bits{"pad_bits"};  // Of the lowest value once flipped, if taps outside are skipped.
   Output<Buffer<void, 3>> output{"output"};
 
   Type bits_type() const { return UInt(input.type().bits()); }
@@ -45,7 +43,8 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
   }
 
   Expr comparable(const Expr& element) const {
-    return input.type().is_float() ? strict_float(max(flipped(element), -FLT_MAX)) : flipped(element);
+    return input.type().is_float() ? strict_float(max(flipped(element), input.type().min()))
+                                   : flipped(element);
   }
 
   int lanes() const { return vector_bytes / input.type().bytes(); }
@@ -119,8 +118,7 @@ struct DilateFlat : KernelGenerator<DilateFlat> {
 
   void generate() {
     has_dense_rows(input);
-    const Expr outside = select(skips_outside, cast(input.type(), Expr(lowest_finite(input.type()))),
-                                comparable(cast(bits_type(), pad_bits)));
+    const Expr outside = comparable(cast(bits_type(), pad_bits));
     const RowRun run{run_rows, scans ? 1 : Expr(run_step), input.dim(1).extent(), outside};
     if (on_gpu() || !by_hand()) {
       const Func image = lambda(c, x, y, n, comparable(input(clamp(x, 0, width() - 1), y, n)));

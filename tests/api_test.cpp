@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <map>
 #include <set>
 #include <string>
 #include <thread>
@@ -68,6 +69,62 @@ TEST(Plan, RunsOnManyThreadsAtOnceBesideOneShotCalls) {
 TEST(Plan, HasNoKernelForAnEmptyOutput) {
   Rig rig("resize sizes=0,4", {{HALOPS_UINT8, {6, 8}}});
   EXPECT_STREQ(halops_plan_kernel(rig.plan().plan.get()).name, "none");
+}
+
+// ---- Older callers ----
+
+TEST(OlderCaller, HasTheStructSizesOfTheFirstRelease) {
+  const std::map<Operator, size_t> sizes = {
+      {Operator::kResize, 496},       {Operator::kGridSample, 64},   {Operator::kAffineGrid, 152},
+      {Operator::kAffineSample, 192}, {Operator::kDilation2d, 592},  {Operator::kErosion2d, 592},
+      {Operator::kPad, 304},          {Operator::kDepthToSpace, 32}, {Operator::kSpaceToDepth, 32},
+      {Operator::kPreprocess, 720},
+  };
+  for (Rig& rig : example_rigs()) {
+    SCOPED_TRACE(rig.call.operation.text());
+    *static_cast<size_t*>(rig.call.operation.options_address()) = sizes.at(rig.call.operation.op);
+    rig.context.struct_size = 320;
+    ASSERT_EQ(rig.run(), HALOPS_OK) << rig.context.message;
+    EXPECT_EQ(rig.mismatch(), "");
+  }
+}
+
+TEST(OlderCaller, GetsDefaultsForTheFieldsThatItLacks) {
+  const std::vector<float> row = {0, 8};
+  auto options = defaults<halops_resize_options>();
+  options.sizes = ints({4});
+  options.mode = -1;
+  options.struct_size = offsetof(halops_resize_options, mode);
+  Context context;
+  context.scratch.release = [](void* /*user*/, void* /*block*/) { ADD_FAILURE(); };
+  context.struct_size = offsetof(halops_context, scratch);
+  EXPECT_EQ(elements_of<float>(resize(View(row.data(), {2}), options, context)),
+            (std::vector<float>{0, 2, 6, 8}));
+}
+
+TEST(OlderCaller, HasAlphaAsABool) {
+  const std::vector<uint8_t> clear_and_opaque = {200, 0, 100, 255};
+  auto options = defaults<halops_resize_options>();
+  options.layout = "WC";
+  options.sizes = ints({1});
+  options.struct_size = offsetof(halops_resize_options, alpha);
+  for (const auto& [alpha, colour] : {std::pair{0, 150}, {1, 99}}) {
+    options.reserved[0] = alpha;
+    EXPECT_EQ(resize(View(clear_and_opaque.data(), {2, 2}), options).elements<uint8_t>()[0], colour);
+  }
+}
+
+TEST(Version, IsThatOfTheHeaders) { EXPECT_STREQ(halops_version(), HALOPS_VERSION); }
+
+static_assert(!std::is_assignable_v<halops_switch&, bool>);
+
+TEST(Switch, HasTheSameValuesInC) {
+  const halops_resize_options options = options_in_c();
+  EXPECT_EQ(options.antialias, HALOPS_ON);
+  EXPECT_EQ(options.exclude_outside, HALOPS_OFF);
+  EXPECT_EQ(options.alpha, HALOPS_ON);
+  EXPECT_EQ(options.struct_size, sizeof options);
+  EXPECT_EQ(Extents(options.sizes.values, options.sizes.values + options.sizes.count), (Extents{224, 2}));
 }
 
 // ---- Contexts ----

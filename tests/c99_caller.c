@@ -3,7 +3,7 @@
 halops_status double_in_c(uint8_t* pixels, int64_t height, int64_t width, uint8_t* doubled) {
   halops_context context = {.struct_size = sizeof context};
   const halops_resize_options options = {
-      .struct_size = sizeof options, .scales = {2, {2, 2}}, .mode = HALOPS_RESIZE_NEAREST};
+      .struct_size = sizeof options, .scales = HALOPS_REALS(2, 2), .mode = HALOPS_RESIZE_NEAREST};
   const halops_tensor x = halops_dense_tensor(pixels, HALOPS_UINT8, (halops_shape){2, {height, width}});
 
   halops_shape shape;
@@ -12,6 +12,22 @@ halops_status double_in_c(uint8_t* pixels, int64_t height, int64_t width, uint8_
 
   const halops_tensor y = halops_dense_tensor(doubled, HALOPS_UINT8, shape);
   return halops_resize(&context, &x, &options, &y);
+}
+
+/* GCC takes a bool in an initializer, where `true` has to mean on. */
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+halops_resize_options options_in_c(void) {
+  halops_resize_options options = {.struct_size = sizeof options,
+                                   .sizes = HALOPS_INTS(224, 2),
+                                   .exclude_outside = HALOPS_OFF,
+#ifdef __clang__
+                                   .antialias = HALOPS_ON
+#else
+                                    .antialias = true
+#endif
+  };
+  options.alpha = HALOPS_ON;
+  return options;
 }
 
 halops_status letterbox_in_c(halops_tensor image, halops_box box, int64_t side, uint8_t* square,

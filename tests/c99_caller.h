@@ -15,6 +15,8 @@ halops_status double_in_c(uint8_t* pixels, int64_t height, int64_t width, uint8_
 halops_status letterbox_in_c(halops_tensor image, halops_box box, int64_t side, uint8_t* square,
                              halops_mapping* back);
 
+halops_resize_options options_in_c(void);
+
 #ifdef __cplusplus
 }
 #endif

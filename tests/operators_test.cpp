@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <numeric>
@@ -193,7 +194,7 @@ TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
 TEST_P(OnTarget, PillowFiltersHeightFirstOnlyWhereItShrinksASliver) {
   for (const int64_t height : {700, 701, 2000}) {
     for (const char* sizes : {"sizes=90,40", "sizes=300,5", "sizes=2100,20"}) {
-      check_dense(std::string("resize like=pillow mode=lanczos3 layout=HWC ") + sizes,
+      check_dense(std::string("resize like=pillow12 mode=lanczos3 layout=HWC ") + sizes,
                   {{HALOPS_UINT8, {height, 7, 3}, fill_extremes}});
     }
   }
@@ -308,6 +309,23 @@ TEST_P(OnTarget, MorphologySkipsSignallingNans) {
     check_dense(operation, {x, {HALOPS_FLOAT32, {3, 3, 2}, fill_noise}});
     for (const Extents& box : {Extents{1, 1}, Extents{3, 3}, Extents{31, 9}})
       check_dense(operation, {x, {HALOPS_BOOL, box, uniform(1, 1)}});
+  }
+}
+
+TEST_P(OnTarget, MasksKeepInfinities) {
+  for (const halops_dtype dtype : {HALOPS_FLOAT16, HALOPS_BFLOAT16, HALOPS_FLOAT32, HALOPS_FLOAT64}) {
+    for (const auto& [operation, value] : {std::pair{"dilation2d", -HUGE_VAL}, {"erosion2d", HUGE_VAL}}) {
+      const Fill infinite = [value = value](Random& /*random*/, Array& image) {
+        image.bits.assign(image.bits.size(), encode(image.dtype, value));
+      };
+      for (const Extents& shape : {Extents{1, 1, 5, 5}, Extents{1, 2, 40, 150}}) {
+        for (const Extents& box : {Extents{3, 3}, Extents{31, 9}}) {
+          for (const char* rest : {" padding=SAME", " padding=SAME strides=2,2", " padding=SAME pad_value=1"})
+            check_dense(std::string(operation) + rest,
+                        {{dtype, shape, infinite}, {HALOPS_BOOL, box, uniform(1, 1)}});
+        }
+      }
+    }
   }
 }
 

@@ -261,6 +261,38 @@ TEST(Refusal, OfStructsWithoutTheirSize) {
   });
 }
 
+TEST(Refusal, OfSizesThatNoStructHas) {
+  Rig rig("resize sizes=3,4", {{HALOPS_UINT8, {6, 8}}});
+  for (const size_t size : {sizeof(void*), offsetof(halops_resize_options, sizes) + 8}) {
+    *static_cast<size_t*>(rig.call.operation.options_address()) = size;
+    expect_refused(rig, "struct_size");
+  }
+}
+
+// In C, `.sizes = {224, 224}` is a count and one entry.
+TEST(Refusal, OfListsWithoutTheirCount) {
+  for (const int32_t size : {224, 5, 2}) {
+    Rig rig("resize sizes=2,2", {{HALOPS_UINT8, {6, 8}}});
+    static_cast<halops_resize_options*>(rig.call.operation.options_address())->sizes = {size, {size}};
+    expect_refused(rig, "HALOPS_INTS");
+  }
+}
+
+TEST(Refusal, OfValuesThatOverflowAFloat) {
+  for (const auto& [dtype, value] :
+       {std::pair{HALOPS_FLOAT16, "=-65520"}, {HALOPS_BFLOAT16, "=1e39"}, {HALOPS_FLOAT32, "=1e39"}}) {
+    const Input x{dtype, {1, 1, 4, 4}};
+    const auto expect = [&, value = value](const std::string& operation, const std::vector<Input>& inputs,
+                                           const char* name) {
+      expect_refused(operation + " " + name + value, inputs, name);
+    };
+    expect("pad pads=1,1 axes=3", {x}, "value");
+    expect("affine_sample sizes=2,2", {x, {HALOPS_FLOAT32, {1, 2, 3}}}, "fill");
+    expect("dilation2d", {x, {HALOPS_BOOL, {2, 2}}}, "pad_value");
+    expect("resize sizes=2,2 coordinates=tf_crop_and_resize", {x}, "extrapolation_value");
+  }
+}
+
 TEST(Refusal, OfMalformedContexts) {
   for_each_operator([](Rig& rig) {
     rig.context.threads = -1;

@@ -41,7 +41,7 @@ Expr RowRun::last() const { return min((height - 1 - y) / step, count - 1); }
 
 Expr RowRun::floor(Type type) const {
   const Expr is_inside = y >= 0 && y + (count - 1) * step < height;
-  return select(is_inside, cast(type, Expr(lowest_finite(type))), outside);
+  return select(is_inside, type.min(), outside);
 }
 
 RunningMaximum dilate_rows(const Func& image, const RowRun& run) {
@@ -94,7 +94,7 @@ FlatDilation dilate_flat(const Func& padded, const std::vector<WindowTaps>& link
   }
 
   stages.window.best = Func("window");
-  stages.window.best(x, y, n) = cast(padded.type(), Expr(lowest_finite(padded.type())));
+  stages.window.best(x, y, n) = padded.type().min();
   for (int level = 0; level < static_cast<int>(levels.size()); ++level) {
     RDom tap(taps[level].first, taps[level].count, "tap");
     // Lets Halide skip the links that a mask does not use.

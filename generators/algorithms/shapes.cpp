@@ -160,9 +160,11 @@ Func pad_shape(const Extents& input, const Extents& before, const Extents& after
     const Expr& n = input[axis];
     const Expr cropped = max(-before[axis], 0) + max(-after[axis], 0);
     const Expr added = max(before[axis], 0) + max(after[axis], 0);
-    formula.require(!known(n) || cropped <= n, ShapeFault::kCropTooLarge, axis, cropped, n);
-    formula.require(cropped != n || added == 0 || mode == int{HALOPS_PAD_CONSTANT},
-                    ShapeFault::kPadOfEmptyAxis, axis, added, 0);
+    // A crop may go on into the constant that the other side adds.
+    const Expr is_constant = mode == int{HALOPS_PAD_CONSTANT};
+    const Expr croppable = select(is_constant, n + added, n);
+    formula.require(!known(n) || cropped <= croppable, ShapeFault::kCropTooLarge, axis, cropped, croppable);
+    formula.require(cropped != n || added == 0 || is_constant, ShapeFault::kPadOfEmptyAxis, axis, added, 0);
     output.push_back(known_if(known(n), n - cropped + added));
   }
   return formula.result(output);

@@ -10,10 +10,8 @@
 namespace halops::glue {
 namespace {
 
-bool is_empty(const halops_tensor& tensor) {
-  const Shape shape(tensor.shape);
-  return std::find(shape.begin(), shape.end(), 0) != shape.end();
-}
+bool is_empty(const Shape& shape) { return std::find(shape.begin(), shape.end(), 0) != shape.end(); }
+bool is_empty(const halops_tensor& tensor) { return is_empty(tensor.shape); }
 
 halops_tensor checked_tensor(const halops_tensor* pointer, const char* name) {
   halops_tensor tensor = required(pointer, name);
@@ -115,7 +113,12 @@ bool Operands::has_mask_on_cpu() const {
 
 bool Operands::expect_output(const halops_shape& shape, halops_dtype dtype) const {
   const halops_tensor& output = tensors[kOutput];
-  if (Shape(output.shape) != shape) refuse("the output has shape ", output.shape, ", expected ", shape);
+  if (Shape(output.shape) != shape) {
+    // `.sizes = {2, 2}` is the list 2, 0.
+    const bool only_it_is_empty = is_empty(shape) && !is_empty(tensors[kInput].shape);
+    refuse("the output has shape ", output.shape, ", expected ", shape,
+           only_it_is_empty ? kCountComesFirst : "");
+  }
   if (output.dtype != dtype) {
     refuse("the output has dtype ", halops_dtype_name(output.dtype), ", expected ", halops_dtype_name(dtype));
   }
@@ -127,7 +130,8 @@ bool Operands::expect_output(const halops_shape& shape, halops_dtype dtype) cons
 
 halops_context checked_context(const halops_context* context) {
   halops_context copy{};
-  copy_sized_struct(context, &copy, sizeof copy, "context");
+  if (copy_sized_struct(context, &copy, sizeof copy, "context") % alignof(halops_context) != 0)
+    refuse("context.struct_size is ", copy.struct_size, ", expected the size of the struct, ", sizeof copy);
   check_range("threads", copy.threads, 0);
   if ((copy.scratch.allocate == nullptr) != (copy.scratch.release == nullptr)) {
     refuse("context.scratch has one of allocate and release, expected both or neither");

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
@@ -36,9 +37,14 @@ struct Job {
   Job* next_job = nullptr;
   std::atomic<int> next_task{0};
   std::atomic<int> helpers{0};
+  std::fenv_t callers_mode{};
 
   // Takes a share of what is left: long runs of neighbours first, and single tasks to even out the end.
   void work(int worker) {
+    // The mode says whether denormals are flushed, and results must not depend on who computes them.
+    std::fenv_t own_mode;
+    std::fegetenv(&own_mode);
+    std::fesetenv(&callers_mode);
     int begin = next_task.load();
     while (begin < count) {
       const int end = begin + std::max(1, (count - begin) / (2 * threads));
@@ -46,6 +52,7 @@ struct Job {
       tasks(closure, worker, begin, end);
       begin = next_task.load();
     }
+    std::fesetenv(&own_mode);
   }
 };
 
@@ -172,6 +179,7 @@ void parallel_for(const halops_thread_pool& host, int threads, int count, TaskRa
   threads = std::min(threads, count);
   if (threads <= 1) return tasks(closure, 0, 0, count);
   Job job{tasks, closure, count, threads, threads - 1};
+  std::fegetenv(&job.callers_mode);
   if (host.run != nullptr) {
     const auto work = [](void* shared, int32_t worker) { static_cast<Job*>(shared)->work(worker); };
     return host.run(host.user, work, &job, threads);

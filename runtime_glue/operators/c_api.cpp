@@ -90,8 +90,7 @@ struct Operator {
       fail(HALOPS_UNSUPPORTED, "this package leaves the operator out; it has ", built_operator_names());
     AnyOptions copy;
     std::memset(&copy, 0, sizeof copy);
-    copy_sized_struct(options, &copy, built.options_size, "options");
-    check_attributes(&copy, built.attributes());
+    read_options(options, &copy, built.options_size, built.attributes());
     Parts parts =
         takes_frames() ? frame_parts(inputs, copy.preprocess.format, output) : one_part(inputs, output);
     for (const Part& part : parts)

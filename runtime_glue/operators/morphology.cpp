@@ -302,7 +302,7 @@ class MorphologyPlanner {
           query_.strides[kY], query_.before[kX] * flat, query_.before[kY]}) {
       step.scalar(static_cast<int32_t>(value));
     }
-    step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0);
+    step.scalar(erodes_).scalar(!pad_value_).scalar(pad_value_ ? pad_value_->value : 0.0).scalar(is_mask_);
     return step.view(kOutput, element_type(output_dtype_), dims(kOutput, output_));
   }
 
@@ -362,7 +362,9 @@ class MorphologyPlanner {
                                 query_.before[kX] * channels, query_.before[kY], query_.strides[kY]}) {
       step.scalar(static_cast<int32_t>(value));
     }
-    step.scalar(flip()).scalar(!pad_value_).scalar(static_cast<uint32_t>(pad_value_ ? pad_value_->bits : 0));
+    constexpr uint32_t kMinusInfinity = 0xFF800000;
+    const uint32_t skipped = (is_floating(input_dtype_) ? kMinusInfinity : 0) ^ flip();
+    step.scalar(flip()).scalar(pad_value_ ? static_cast<uint32_t>(pad_value_->bits) : skipped);
     step.view(kOutput, type, {output_row, output_.y()});
     return if_it_fits(std::move(step));
   }

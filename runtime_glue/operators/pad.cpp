@@ -53,10 +53,13 @@ class PadPlanner {
       const Dim input = dim_of(call[kInput], i);
       const int64_t cropped_before = std::max<int64_t>(-query.before[i], 0);
       const int64_t kept = input.extent - cropped_before - std::max<int64_t>(-query.after[i], 0);
+      const Axis axis = {std::max<int64_t>(kept, 0), {input.stride, 0, dim_of(call[kOutput], i).stride}};
+      if (kept <= 0) {
+        axes.push_back({axis, query.output.extents[i]});
+        continue;
+      }
       input_offset_ += cropped_before * input.stride;
-      axes.push_back({{kept, {input.stride, 0, dim_of(call[kOutput], i).stride}},
-                      std::max<int64_t>(query.before[i], 0),
-                      std::max<int64_t>(query.after[i], 0)});
+      axes.push_back({axis, std::max<int64_t>(query.before[i], 0), std::max<int64_t>(query.after[i], 0)});
     }
     fold(std::move(axes));
   }

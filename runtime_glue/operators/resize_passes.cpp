@@ -19,7 +19,7 @@ bool is_on(halops_switch setting, bool by_default) {
 
 ResizeRule settle_rule(const halops_resize_options& options, const ResizeQuery& query, halops_dtype dtype,
                        const Spatial<ResizeAxis>& axes) {
-  const halops_like like = options.like == HALOPS_LIKE_PILLOW13 ? HALOPS_LIKE_PILLOW : options.like;
+  const halops_like like = options.like == HALOPS_LIKE_PILLOW12 ? HALOPS_LIKE_PILLOW : options.like;
   const bool antialias = is_on(options.antialias, like == HALOPS_LIKE_PILLOW);
   // Pillow's cubic and border, which the others took over for their newer modes.
   const bool as_pillow = like == HALOPS_LIKE_PILLOW || (like == HALOPS_LIKE_PYTORCH && antialias) ||
@@ -70,7 +70,11 @@ ResizeRules::ResizeRules(const halops_shape& x, const ResizeQuery& query,
     same_size_ = same_size_ && axes_[i].input_extent == axes_[i].output_extent;
   }
   rule_ = settle_rule(options, query, input_dtype, axes_);
-  alpha_ = options.alpha && rule_.mode != HALOPS_RESIZE_NEAREST && !same_size_;
+  // Pillow takes these for LA and RGBA.
+  const bool has_pillows_alpha = rule_.like == HALOPS_LIKE_PILLOW && input_dtype == HALOPS_UINT8 &&
+                                 query.layout.name().back() == 'C' &&
+                                 (input[kChannelAxis] == 2 || input[kChannelAxis] == 4);
+  alpha_ = is_on(options.alpha, has_pillows_alpha) && rule_.mode != HALOPS_RESIZE_NEAREST && !same_size_;
 }
 
 bool ResizeRules::leaves_alone(int axis) const {

@@ -66,12 +66,13 @@ Attributes filter_attributes() {
         {"trilinear", HALOPS_RESIZE_LINEAR},
         {"bicubic", HALOPS_RESIZE_CUBIC}}},
       {HALOPS_FIELD(like, kChoice),
-       "the framework whose defaults and arithmetic to follow; pillow is Pillow up to 12 [onnx]",
+       "the framework whose defaults and arithmetic to follow; pillow is the current Pillow, 13 [onnx]",
        {{"onnx", HALOPS_LIKE_ONNX},
         {"pytorch", HALOPS_LIKE_PYTORCH},
         {"tensorflow", HALOPS_LIKE_TENSORFLOW},
         {"opencv", HALOPS_LIKE_OPENCV},
         {"pillow", HALOPS_LIKE_PILLOW},
+        {"pillow12", HALOPS_LIKE_PILLOW12},
         {"pillow13", HALOPS_LIKE_PILLOW13}}},
       {HALOPS_FIELD(coordinates, kChoice),
        "how an output index maps to a source position [half_pixel; asymmetric for nearest under pytorch "
@@ -165,8 +166,11 @@ const Attributes& attributes_of<halops_resize_options>() {
             {{"stretch", HALOPS_STRETCH},
              {"not_larger", HALOPS_NOT_LARGER},
              {"not_smaller", HALOPS_NOT_SMALLER}}},
-           {HALOPS_FIELD(alpha, kFlag),
-            "the last channel is straight alpha: premultiply for the filter [false]"},
+           {HALOPS_FIELD(alpha, kSwitch),
+            "the last channel is straight alpha: premultiply for the filter [under pillow, true for uint8 "
+            "with 2 or 4 channels last]",
+            {},
+            offsetof(Options, reserved)},
            out_dtype<Options>(),
        }});
   return attributes;

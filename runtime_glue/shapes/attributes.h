@@ -34,6 +34,7 @@ struct Attribute {
   size_t offset;
   const char* help;
   Choices choices = {};
+  size_t offset_as_bool = 0;  // Where an older, shorter struct has this switch as a bool, or 0.
 
   template <typename Field>
   Field& in(void* options) const {

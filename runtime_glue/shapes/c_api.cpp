@@ -113,6 +113,8 @@ halops_status halops_window(halops_context* context, const halops_shape* x,
   });
 }
 
+const char* halops_version(void) { return HALOPS_VERSION; }
+
 halops_tensor halops_dense_tensor(void* data, halops_dtype dtype, halops_shape shape) {
   halops_tensor tensor = {data, dtype, {HALOPS_DEVICE_CPU, 0}, shape, {}};
   // Unsigned, so that a shape too large for memory wraps here and is refused by the call that gets it.

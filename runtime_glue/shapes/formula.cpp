@@ -41,7 +41,7 @@ void refuse_fault(const ShapeResult& result, const Wording& wording) {
     case ShapeFault::kPadsExceedOutput:
       refuse("pads remove ", given, " from axis ", axis, ", expected at most the output's ", expected);
     case ShapeFault::kCropTooLarge:
-      refuse("pads crop ", given, " from axis ", axis, ", expected at most its extent of ", expected);
+      refuse("pads crop ", given, " from axis ", axis, ", expected at most the ", expected, " that it has");
     case ShapeFault::kPadOfEmptyAxis:
       refuse("pads add ", given, " to axis ", axis, ", which is empty: expected mode constant");
     case ShapeFault::kBlockDoesNotDivide:

@@ -86,16 +86,32 @@ Spatial<int64_t> Layout::sizes(const halops_ints& list, halops_shape& shape) con
   });
 }
 
-void Layout::refuse_count(const char* list, int count, int per_axis) const {
+void Layout::refuse_count(const char* list, int count, int per_axis, bool may_lack_count) const {
   refuse(list, count == 0 ? " is missing" : " has " + std::to_string(count) + " entries", ", expected ",
          per_axis * spatial_rank_, " for the spatial axes of layout ", name_,
-         rank() == spatial_rank_ ? "" : ", or " + std::to_string(per_axis * rank()) + " for all", hint());
+         rank() == spatial_rank_ ? "" : ", or " + std::to_string(per_axis * rank()) + " for all",
+         may_lack_count ? kCountComesFirst : hint());
 }
 
 const char* Layout::hint() const {
   if (!by_rank_) return "";
   return rank() == 3 ? R"(; for an image, pass layout="HWC" or "CHW")"
                      : "; pass layout if the axes are others";
+}
+
+void refuse_likely_channels_last(const halops_shape& x) {
+  // Feature maps such as 1,512,4,4 have a short last axis too, but the one before it is short as well.
+  constexpr int64_t kMostChannels = 4;
+  constexpr int64_t kLeastWidth = 16;
+  constexpr std::array<const char*, 3> kLast = {"HWC", "NHWC", "NDHWC"};
+  constexpr std::array<const char*, 3> kFirst = {"CHW or NCW", "NCHW", "NCDHW"};
+  if (x.rank < 3 || x.rank > 5) return;
+  const int64_t last = x.extents[x.rank - 1];
+  if ((last == 1 || last == 3 || last == 4) && x.extents[x.rank == 3 ? 0 : 1] > kMostChannels &&
+      x.extents[x.rank - 2] >= kLeastWidth) {
+    refuse("x has shape ", x, " and no layout, expected layout ", kLast[x.rank - 3],
+           " if its channels are last, or else ", kFirst[x.rank - 3]);
+  }
 }
 
 }  // namespace halops::glue

@@ -45,7 +45,7 @@ class Layout {
   template <typename T, typename CheckOther>
   Spatial<T> spatial_list(const char* list, const T* values, int count, T absent,
                           CheckOther check_other) const {
-    if (count != spatial_rank_ && count != rank()) refuse_count(list, count, 1);
+    if (count != spatial_rank_ && count != rank()) refuse_count(list, count, 1, ends_in_zero(values, count));
     Spatial<T> result = {absent, absent, absent};
     int next = 3 - spatial_rank_;
     for (int i = 0; i < count; ++i) {
@@ -72,7 +72,7 @@ class Layout {
   std::array<Spatial<T>, 2> spatial_pairs(const char* list, const List& given, T lower, T upper) const {
     const int half = given.count / 2;
     if (given.count != 0 && given.count != 2 * spatial_rank_ && given.count != 2 * rank()) {
-      refuse_count(list, given.count, 2);
+      refuse_count(list, given.count, 2, ends_in_zero(given.values, given.count));
     }
     return {spatial_list(list, given.values, half, lower),
             spatial_list(list, given.values + half, half, upper)};
@@ -82,7 +82,13 @@ class Layout {
   Spatial<int64_t> sizes(const halops_ints& list, halops_shape& shape) const;
 
  private:
-  [[noreturn]] void refuse_count(const char* list, int count, int per_axis) const;
+  // As a list does whose first entry was taken for its count.
+  template <typename T>
+  static bool ends_in_zero(const T* values, int count) {
+    return count > 0 && values[count - 1] == 0;
+  }
+
+  [[noreturn]] void refuse_count(const char* list, int count, int per_axis, bool may_lack_count) const;
 
   template <typename T>
   [[noreturn]] void refuse_entry(const char* list, int position, T given, T expected) const {
@@ -98,6 +104,10 @@ class Layout {
   std::array<int, kImageAxes> positions_{};
   int block_position_;
 };
+
+// For an input that comes without a layout. Refuses one that looks like an image with its channels last,
+// which the default layout would turn into nonsense.
+void refuse_likely_channels_last(const halops_shape& x);
 
 }  // namespace halops::glue
 

@@ -74,7 +74,11 @@ Normalization::Normalization(const halops_preprocess_options& options)
       refuse("pad_value has ", level, ", expected a whole number from 0 to 255");
     padding[channel] = static_cast<uint8_t>(level);
   }
-  if (is_floating(dtype)) return;
+  if (is_floating(dtype)) {
+    if (!is_given(options.quant_scale) && options.zero_point == 0) return;
+    refuse(is_given(options.quant_scale) ? "quant_scale" : "zero_point", " is given with out_dtype ",
+           halops_dtype_name(dtype), ", expected out_dtype int8 or uint8");
+  }
   quant_scale = static_cast<float>(settle_quant_scale(options, scale));
   const int lowest = dtype == HALOPS_INT8 ? INT8_MIN : 0;
   check_range("zero_point", options.zero_point, lowest, lowest + UINT8_MAX);

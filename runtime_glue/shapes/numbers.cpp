@@ -97,7 +97,12 @@ double real_value(const halops_number& number) {
 }
 
 Element to_element(const halops_number& number, halops_dtype dtype, const char* name) {
-  return is_floating(dtype) ? to_float(real_value(number), info(dtype)) : to_integer(number, dtype, name);
+  if (!is_floating(dtype)) return to_integer(number, dtype, name);
+  const double value = real_value(number);
+  const Element element = to_float(value, info(dtype));
+  if (std::isinf(element.value) && !std::isinf(value))
+    refuse(name, " is ", value, ", expected a number that ", info(dtype).name, " holds, or an infinity");
+  return element;
 }
 
 }  // namespace halops::glue

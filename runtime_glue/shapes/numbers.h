@@ -23,7 +23,7 @@ struct Element {
   double value;
 };
 
-// Floats round. A number that an integer type cannot hold exactly is refused.
+// Floats round. A number that overflows one, or that an integer type cannot hold exactly, is refused.
 Element to_element(const halops_number& number, halops_dtype dtype, const char* name);
 
 }  // namespace halops::glue

@@ -14,7 +14,7 @@ bool has_nearest(halops_like like, halops_coordinates coordinates) {
   switch (like) {
     case HALOPS_LIKE_ONNX: return true;
     case HALOPS_LIKE_OPENCV: return coordinates == HALOPS_ASYMMETRIC;
-    case HALOPS_LIKE_PILLOW:
+    case HALOPS_LIKE_PILLOW12:
     case HALOPS_LIKE_PILLOW13: return coordinates == HALOPS_HALF_PIXEL;
     default:
       return coordinates == HALOPS_ASYMMETRIC || coordinates == HALOPS_HALF_PIXEL ||
@@ -60,7 +60,7 @@ void check_combinations(const halops_resize_options& options, const Layout& layo
   if (!std::isfinite(real_value(options.cubic_coeff_a))) {
     refuse("cubic_coeff_a is ", real_value(options.cubic_coeff_a), ", expected a finite number");
   }
-  if (options.alpha && options.mode != HALOPS_RESIZE_NEAREST) {
+  if (options.alpha == HALOPS_ON && options.mode != HALOPS_RESIZE_NEAREST) {
     layout.require_no_block("alpha");
     if (layout.position(kChannelAxis) == Layout::kAbsent) {
       refuse("alpha is set with layout ", layout.name(), ", expected one with channels");

@@ -24,7 +24,7 @@ void check_choice(const Attribute& attribute, int32_t value) {
 
 void check_count(const char* name, int32_t count) {
   if (count < 0 || count > HALOPS_MAX_LIST) {
-    refuse(name, " has ", count, " entries, expected 0 to ", int{HALOPS_MAX_LIST});
+    refuse(name, " has ", count, " entries, expected 0 to ", int{HALOPS_MAX_LIST}, kCountComesFirst);
   }
 }
 
@@ -41,41 +41,65 @@ void check_boxes(const char* name, const halops_boxes& list) {
     refuse(name, " has null values, expected ", list.count, " boxes");
 }
 
+size_t bytes_of(AttributeKind kind) {
+  switch (kind) {
+    case AttributeKind::kText: return sizeof(const char*);
+    case AttributeKind::kFlag: return sizeof(bool);
+    case AttributeKind::kInteger: return sizeof(int64_t);
+    case AttributeKind::kNumber: return sizeof(halops_number);
+    case AttributeKind::kInts: return sizeof(halops_ints);
+    case AttributeKind::kReals: return sizeof(halops_reals);
+    case AttributeKind::kBoxes: return sizeof(halops_boxes);
+    default: return sizeof(int32_t);
+  }
+}
+
+void check_attribute(const Attribute& attribute, void* options) {
+  const char* name = attribute.name;
+  switch (attribute.kind) {
+    case AttributeKind::kChoice: return check_choice(attribute, attribute.in<int32_t>(options));
+    case AttributeKind::kInts: return check_count(name, attribute.in<halops_ints>(options).count);
+    case AttributeKind::kReals: return check_reals(name, attribute.in<halops_reals>(options));
+    case AttributeKind::kBoxes: return check_boxes(name, attribute.in<halops_boxes>(options));
+    case AttributeKind::kSwitch: return check_range(name, attribute.in<halops_switch>(options), 0, HALOPS_ON);
+    case AttributeKind::kNumber: {
+      const halops_number_kind kind = attribute.in<halops_number>(options).kind;
+      if (kind < 0 || kind > HALOPS_NUMBER_UINT)
+        refuse(name, ".kind is ", kind, ", expected a HALOPS_NUMBER_*");
+      return;
+    }
+    default: return;
+  }
+}
+
 }  // namespace
 
-void copy_sized_struct(const void* given, void* copy, size_t size, const char* name) {
-  if (given == nullptr) return;
+size_t copy_sized_struct(const void* given, void* copy, size_t size, const char* name) {
+  if (given == nullptr) return 0;
   const size_t given_size = *static_cast<const size_t*>(given);
-  if (given_size < size || given_size > kLargestStruct) {
+  // No struct ends with its size, so that one is the size of a pointer, taken by mistake.
+  if (given_size <= sizeof(size_t) || given_size > kLargestStruct) {
     refuse(name, ".struct_size is ", given_size, ", expected the size of the struct, ", size);
   }
+  const size_t known = std::min(given_size, size);
   const auto* bytes = static_cast<const unsigned char*>(given);
-  if (std::any_of(bytes + size, bytes + given_size, [](unsigned char byte) { return byte != 0; })) {
+  if (std::any_of(bytes + known, bytes + given_size, [](unsigned char byte) { return byte != 0; })) {
     fail(HALOPS_UNSUPPORTED, name, ".struct_size is ", given_size, " and a field past the ", size,
          " bytes that this version knows is set");
   }
-  std::memcpy(copy, given, size);
+  std::memcpy(copy, given, known);
+  return known;
 }
 
-void check_attributes(void* options, const Attributes& attributes) {
+void read_options(const void* given, void* options, size_t size, const Attributes& attributes) {
+  const size_t known = copy_sized_struct(given, options, size, "options");
   for (const Attribute& attribute : attributes) {
-    const char* name = attribute.name;
-    switch (attribute.kind) {
-      case AttributeKind::kChoice: check_choice(attribute, attribute.in<int32_t>(options)); break;
-      case AttributeKind::kInts: check_count(name, attribute.in<halops_ints>(options).count); break;
-      case AttributeKind::kReals: check_reals(name, attribute.in<halops_reals>(options)); break;
-      case AttributeKind::kBoxes: check_boxes(name, attribute.in<halops_boxes>(options)); break;
-      case AttributeKind::kSwitch:
-        check_range(name, attribute.in<halops_switch>(options), 0, HALOPS_ON);
-        break;
-      case AttributeKind::kNumber: {
-        const halops_number_kind kind = attribute.in<halops_number>(options).kind;
-        if (kind < 0 || kind > HALOPS_NUMBER_UINT)
-          refuse(name, ".kind is ", kind, ", expected a HALOPS_NUMBER_*");
-        break;
-      }
-      default: break;
-    }
+    if (known > attribute.offset && known < attribute.offset + bytes_of(attribute.kind))
+      refuse("options.struct_size is ", known, ", expected one that does not end within ", attribute.name);
+    if (known <= attribute.offset && attribute.offset_as_bool != 0 &&
+        static_cast<const uint8_t*>(options)[attribute.offset_as_bool] != 0)
+      attribute.in<halops_switch>(options) = HALOPS_ON;
+    check_attribute(attribute, options);
   }
 }
 

@@ -40,6 +40,11 @@ Paddable draw_any_rank(Random& random) {
 // Only a constant can pad an axis with nothing left in it.
 std::pair<int64_t, int64_t> draw_margins(Random& random, int64_t extent, halops_pad_mode mode) {
   if (extent == 0 && mode != HALOPS_PAD_CONSTANT) return {0, 0};
+  if (mode == HALOPS_PAD_CONSTANT && random.chance(0.02)) {
+    const int64_t added = random.between(1, 5);
+    const int64_t past_the_axis = -extent - random.between(1, added);
+    return random.chance(0.5) ? std::pair(past_the_axis, added) : std::pair(added, past_the_axis);
+  }
   int64_t croppable = mode == HALOPS_PAD_CONSTANT ? extent : extent - 1;
   const auto margin = [&] {
     if (random.chance(0.85)) return random.between(0, random.pick<int64_t>({1, 1, 3, 3, 20, 70, 3 * extent}));

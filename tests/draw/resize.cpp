@@ -60,7 +60,7 @@ void draw_crop(Random& random, const Planes& planes, const Stretch& stretch, hal
 halops_coordinates draw_coordinates(Random& random, const halops_resize_options& options) {
   const bool nearest = options.mode == HALOPS_RESIZE_NEAREST;
   if (options.mode == HALOPS_RESIZE_AREA || random.chance(0.45)) return HALOPS_COORDINATES_UNSET;
-  if (options.like >= HALOPS_LIKE_PILLOW) return HALOPS_HALF_PIXEL;
+  if (options.like >= HALOPS_LIKE_PILLOW12) return HALOPS_HALF_PIXEL;
   if (nearest && options.like == HALOPS_LIKE_OPENCV) return HALOPS_ASYMMETRIC;
   if (nearest && options.like != HALOPS_LIKE_ONNX) {
     return random.pick({HALOPS_HALF_PIXEL, HALOPS_ASYMMETRIC, HALOPS_ALIGN_CORNERS});
@@ -92,8 +92,11 @@ Call draw_resize(Random& random, Size size, bool nearest) {
   options.layout = planes.attribute(random);
   options.like = random.enumerator(HALOPS_LIKE_ONNX, HALOPS_LIKE_PILLOW13);
   options.out_dtype = draw_out_dtype(random, dtype);
-  options.alpha =
-      rgba || (planes.channels > 1 && !planes.has('c') && is_arithmetic(dtype) && random.chance(0.15));
+  if (rgba || (planes.channels > 1 && !planes.has('c') && is_arithmetic(dtype) && random.chance(0.15))) {
+    options.alpha = HALOPS_ON;
+  } else if (random.chance(0.3)) {
+    options.alpha = HALOPS_OFF;
+  }
   draw_mode(random, nearest, options);
   draw_sizes_or_scales(random, planes, stretch, options);
   const halops_dtype out_dtype = output_type(dtype, options.out_dtype);

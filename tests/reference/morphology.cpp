@@ -112,7 +112,9 @@ class Morphology {
   std::vector<double> dilated(const std::vector<double>& plane, int64_t channel) const {
     const int64_t height = rows_.m();
     const int64_t width = columns_.m();
-    std::vector<double> maxima(height * width, erodes_ ? -highest(out_dtype_) : lowest(out_dtype_));
+    const double lowest_finite = erodes_ ? -highest(out_dtype_) : lowest(out_dtype_);
+    const bool keeps_infinity = filter_.dtype == HALOPS_BOOL && is_float(out_dtype_);
+    std::vector<double> maxima(height * width, keeps_infinity ? -HUGE_VAL : lowest_finite);
     for_each_index({rows_.taps, columns_.taps}, [&](const Extents& tap) {
       const double added = weight(tap[0], tap[1], channel);
       if (std::isnan(added)) return;

@@ -260,8 +260,15 @@ class Resizer {
     });
   }
 
+  bool has_alpha() const {
+    if (options_.alpha != HALOPS_SWITCH_UNSET) return options_.alpha == HALOPS_ON;
+    return rules_.like == HALOPS_LIKE_PILLOW && x_.dtype == HALOPS_UINT8 &&
+           layout_.position('C') == x_.shape.size() - 1 &&
+           (layout_.channels() == 2 || layout_.channels() == 4);
+  }
+
   Computed filter() const {
-    const bool premultiplied = options_.alpha && !keeps_size();
+    const bool premultiplied = has_alpha() && !keeps_size();
     const int integer_error = is_pillow(HALOPS_UINT8) || x_.is_constant() ? 0 : 1;
     const std::vector<Sum> image = passes(loaded(premultiplied));
     Computed results;

@@ -215,7 +215,7 @@ halops_coordinates coordinates_of(const halops_resize_options& options) {
 
 ResizeRules::ResizeRules(const halops_resize_options& options)
     : mode(options.mode),
-      like(options.like == HALOPS_LIKE_PILLOW13 ? HALOPS_LIKE_PILLOW : options.like),
+      like(options.like == HALOPS_LIKE_PILLOW12 ? HALOPS_LIKE_PILLOW : options.like),
       coordinates(coordinates_of(options)),
       rounding(options.nearest_rounding),
       antialias(switched(options.antialias, like == HALOPS_LIKE_PILLOW)) {

@@ -77,6 +77,8 @@ inline std::vector<ShapeRefusal> preprocess_refusals() {
       {"preprocess sizes=4,4 out_format=gray", {luma, rgb}, "out_format"},
       {"preprocess sizes=4,4 out_format=gray format=nv12", {{6, 8}}, "out_format"},
       {"preprocess sizes=4,4 out_dtype=int8", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 quant_scale=0.02", {rgb}, "quant_scale"},
+      {"preprocess sizes=4,4 out_dtype=float16 zero_point=3", {rgb}, "zero_point"},
       {"preprocess sizes=4,4 out_dtype=uint8 mean=0.5", {rgb}, "quant_scale"},
       {"preprocess sizes=4,4 out_dtype=uint8 zero_point=1", {rgb}, "quant_scale"},
       {"preprocess sizes=4,4 out_dtype=uint8 quant_scale=-1", {rgb}, "quant_scale"},
@@ -157,7 +159,8 @@ inline std::vector<ShapeRefusal> shape_refusals() {
 
       {"pad pads=1,1", {x}, "pads"},
       {"pad pads=-4,0,-3,0", {{6, 8}}, "pads"},
-      {"pad pads=-7,0,5,0", {{6, 8}}, "pads"},
+      {"pad pads=-12,0,5,0", {{6, 8}}, "pads"},
+      {"pad pads=-7,0,5,0 mode=edge", {{6, 8}}, "pads"},
       {"pad pads=2147483640,0,2,0", {{6, 8}}, "pads"},
       {"pad pads=9223372036854775807,0,9223372036854775807,0", {{6, 8}}, "pads"},
       {"pad pads=-9223372036854775808,0,-9223372036854775808,0", {{6, 8}}, "pads"},

@@ -58,7 +58,7 @@ void parse_field(const std::string& text, const Attribute& attribute, void* opti
     case AttributeKind::kText: attribute.in<const char*>(options) = interned(text); break;
     case AttributeKind::kFlag: attribute.in<bool>(options) = text == "true"; break;
     case AttributeKind::kSwitch:
-      attribute.in<int32_t>(options) = text == "true" ? HALOPS_ON : HALOPS_OFF;
+      attribute.in<halops_switch>(options) = text == "true" ? HALOPS_ON : HALOPS_OFF;
       break;
     case AttributeKind::kChoice: attribute.in<int32_t>(options) = named(attribute.choices, text).value; break;
     case AttributeKind::kInteger: attribute.in<int64_t>(options) = std::stoll(text); break;
@@ -112,7 +112,8 @@ std::string format_field(const Attribute& attribute, void* options) {
     }
     case AttributeKind::kFlag: return attribute.in<bool>(options) ? "true" : "";
     case AttributeKind::kSwitch:
-      return format_choice(attribute.in<int32_t>(options), {{"true", HALOPS_ON}, {"false", HALOPS_OFF}});
+      return format_choice(attribute.in<halops_switch>(options),
+                           {{"true", HALOPS_ON}, {"false", HALOPS_OFF}});
     case AttributeKind::kChoice: return format_choice(attribute.in<int32_t>(options), attribute.choices);
     case AttributeKind::kInteger: return std::to_string(attribute.in<int64_t>(options));
     case AttributeKind::kNumber: return format_number(attribute.in<halops_number>(options));

@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cfenv>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
 #include "execution/cgroup.h"
+#include "halops/halops.hpp"
 #include "support/rig.h"
 
 namespace halops::test {
@@ -38,6 +40,26 @@ bool holds_in_child(Check check) {
   int status = -1;
   waitpid(child, &status, 0);
   return status == 0;
+}
+
+TEST(Threads, WorkersTakeTheCallersFloatingPointMode) {
+  const std::vector<float> image(size_t{4} * 600 * 600, 0.1F);
+  auto options = defaults<halops_resize_options>();
+  options.sizes = ints({1500, 1500});
+  const auto bytes_on = [&](int threads) {
+    Context context;
+    context.threads = threads;
+    const Tensor result = resize(View(image.data(), {1, 4, 600, 600}), options, context);
+    return std::string(result.elements<char>(), result.byte_count());
+  };
+  const std::string to_nearest = bytes_on(3);
+  std::fesetround(FE_UPWARD);
+  const std::string serial = bytes_on(1);
+  const std::string threaded = bytes_on(3);
+  std::fesetround(FE_TONEAREST);
+  EXPECT_TRUE(serial != to_nearest);
+  EXPECT_TRUE(serial == threaded);
+  EXPECT_TRUE(bytes_on(3) == to_nearest);
 }
 
 TEST(Threads, SixteenCallersEachGetTheirOwnResultAndMessage) {

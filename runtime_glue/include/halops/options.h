@@ -2,7 +2,7 @@
  *
  * Zero is the default of every field, and `struct_size` lets the structs grow:
  *
- *   halops_resize_options options = {.struct_size = sizeof options, .sizes = {2, {224, 224}}};
+ *   halops_resize_options options = {.struct_size = sizeof options, .sizes = HALOPS_INTS(224, 224)};
  *
  * `layout` names the axes in order, as in "NCHW", "HWC" or "NCHWc". Null goes by rank: W, HW, NCW, NCHW,
  * NCDHW. A list holds one entry for each spatial axis, outermost first, or one for every axis. */
@@ -21,6 +21,15 @@ typedef struct halops_reals {
   double values[HALOPS_MAX_LIST];
 } halops_reals;
 
+/* Lists that count their own entries, for initializers. To assign one, put its type before it:
+ * options.sizes = (halops_ints)HALOPS_INTS(224, 224). C++ has halops::ints and halops::reals. */
+#ifndef __cplusplus
+/* clang-format off */
+#define HALOPS_INTS(...) {(int32_t)(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)), {__VA_ARGS__}}
+#define HALOPS_REALS(...) {(int32_t)(sizeof((double[]){__VA_ARGS__}) / sizeof(double)), {__VA_ARGS__}}
+/* clang-format on */
+#endif
+
 /* An optional number that keeps every bit of a 64-bit integer. */
 typedef int32_t halops_number_kind;
 enum { HALOPS_NUMBER_UNSET, HALOPS_NUMBER_REAL, HALOPS_NUMBER_INT, HALOPS_NUMBER_UINT };
@@ -34,9 +43,30 @@ typedef struct halops_number {
   } as;
 } halops_number;
 
-/* A flag whose default depends on other attributes. */
-typedef int32_t halops_switch;
-enum { HALOPS_SWITCH_UNSET, HALOPS_OFF, HALOPS_ON };
+/* A flag whose default depends on other attributes: HALOPS_ON, HALOPS_OFF, or unset. Zero has to mean unset,
+ * so `false` could not mean off. The type therefore takes no bool. */
+#ifdef __cplusplus
+enum halops_switch : int32_t { HALOPS_SWITCH_UNSET, HALOPS_OFF, HALOPS_ON };
+#else
+typedef struct halops_switch {
+#ifdef __clang__
+  /* Clang lets no scalar initialize an empty struct. */
+  __extension__ struct {
+  } takes_no_bool;
+#endif
+  union {
+    /* GCC lets any scalar initialize the first member. Here `true` lands on the bit of HALOPS_ON. */
+    struct {
+      unsigned : 1;
+      unsigned on : 31;
+    } bits;
+    int32_t state;
+  } as;
+} halops_switch;
+#define HALOPS_SWITCH_UNSET ((halops_switch){.as.state = 0})
+#define HALOPS_OFF ((halops_switch){.as.state = 1})
+#define HALOPS_ON ((halops_switch){.as.state = 2})
+#endif
 
 /* ---- resize ---- */
 
@@ -61,8 +91,9 @@ enum {
   HALOPS_LIKE_PYTORCH,
   HALOPS_LIKE_TENSORFLOW,
   HALOPS_LIKE_OPENCV,
-  HALOPS_LIKE_PILLOW,  /* Up to version 12. */
-  HALOPS_LIKE_PILLOW13 /* Later versions, which filter the height first more often. */
+  HALOPS_LIKE_PILLOW12,                     /* Up to version 12. */
+  HALOPS_LIKE_PILLOW13,                     /* It filters the height first more often. */
+  HALOPS_LIKE_PILLOW = HALOPS_LIKE_PILLOW13 /* The current version. */
 };
 
 typedef int32_t halops_coordinates;
@@ -105,7 +136,8 @@ typedef struct halops_resize_options {
   halops_number extrapolation_value;
   halops_aspect_ratio keep_aspect_ratio;
   halops_dtype out_dtype;
-  bool alpha;
+  uint8_t reserved[8]; /* Zero. The struct of version 0.1 ends here, with `alpha` as a bool. */
+  halops_switch alpha;
 } halops_resize_options;
 
 /* ---- grid_sample, affine_grid, affine_sample ---- */

@@ -56,6 +56,9 @@ halops_status halops_preprocess_mappings(halops_context* context, const halops_s
 halops_status halops_window(halops_context* context, const halops_shape* x,
                             const halops_window_options* options, halops_ints* pads, halops_ints* extents);
 
+/* The HALOPS_VERSION that the library was built with. */
+const char* halops_version(void);
+
 /* 0 and "unknown" for a value that is no type. */
 size_t halops_dtype_size(halops_dtype dtype);
 const char* halops_dtype_name(halops_dtype dtype);

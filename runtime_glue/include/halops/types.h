@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of these headers. halops_version gives the library's. */
+#define HALOPS_VERSION "0.2.0"
+
 enum {
   HALOPS_MAX_RANK = 8,
   HALOPS_MAX_LIST = 2 * HALOPS_MAX_RANK,
