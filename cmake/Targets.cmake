@@ -2,12 +2,19 @@
 
 string(TOLOWER "${CMAKE_SYSTEM_NAME}" os)
 string(REPLACE darwin osx os "${os}")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}" processor)
+# A 32-bit system on a 64-bit kernel reports the kernel's processor.
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  string(APPEND processor " with 32-bit pointers")
+endif()
+if(processor MATCHES "^(aarch64|arm64)$")
   set(HALOPS_BASELINE arm-64-${os})
   set(HALOPS_CPU_ISAS neon)
-else()
+elseif(processor MATCHES "^(x86_64|x86-64|amd64|x64)$")
   set(HALOPS_BASELINE x86-64-${os})
   set(HALOPS_CPU_ISAS x86_64 avx2 avx512)
+else()
+  message(FATAL_ERROR "The processor is '${processor}', expected x86_64 or aarch64: halops has kernels for no other")
 endif()
 
 set(isas ${HALOPS_CPU_ISAS})

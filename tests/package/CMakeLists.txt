@@ -35,6 +35,19 @@ target_link_libraries(halops_attribute_tables PRIVATE halops_internal)
 target_compile_options(halops_attribute_tables PRIVATE -O0)
 set_target_properties(halops_attribute_tables PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+add_test(NAME fixer_asks_for_a_layout COMMAND halops_fixer refused ${HALOPS_BASELINE} resize uint8:1,48,64,3 sizes=24,32)
+set_tests_properties(fixer_asks_for_a_layout PROPERTIES PASS_REGULAR_EXPRESSION "expected layout NHWC")
+
+# Configuring stops where no kernel would run.
+function(halops_test_unknown_processor processor pointer_bytes)
+  set(name unknown_processor_${processor}_${pointer_bytes})
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -DCMAKE_SYSTEM_PROCESSOR=${processor}
+           -DCMAKE_SIZEOF_VOID_P=${pointer_bytes} -P "${PROJECT_SOURCE_DIR}/cmake/Targets.cmake")
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "The processor is '${processor}")
+endfunction()
+halops_test_unknown_processor(riscv64 8)
+halops_test_unknown_processor(aarch64 4)
+
 # Gives the linter compile commands for the consumers.
 add_library(halops_consumers OBJECT EXCLUDE_FROM_ALL
   consumer/adapters.cpp consumer/beside_halide.c consumer/plugin.c consumer/resize.c consumer/thumbnail.c)
