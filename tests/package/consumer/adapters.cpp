@@ -45,6 +45,48 @@ void check_opencv(const cv::Mat& region) {
   }
 }
 
+void check_depth(int depth, halops_dtype dtype) {
+  const cv::Mat region = cv::Mat(6, 7, CV_MAKETYPE(depth, 2))(cv::Rect(1, 1, 5, 4));
+  halops::View expected(region.data, dtype, {4, 5, 2});
+  expected.strides[0] = 14;
+  expect(are_same(halops::from_mat(region), expected), "each depth has its type");
+  const cv::Mat back = halops::to_mat(expected);
+  expect(back.type() == region.type() && back.step[0] == region.step[0], "each type has its depth");
+}
+
+void check_view(const cv::Mat& mat, const halops::Shape& shape, const char* what) {
+  expect(are_same(halops::from_mat(mat), halops::View(mat.data, HALOPS_FLOAT32, shape)), what);
+}
+
+void check_depths_and_ranks() {
+  check_depth(CV_8U, HALOPS_UINT8);
+  check_depth(CV_8S, HALOPS_INT8);
+  check_depth(CV_16U, HALOPS_UINT16);
+  check_depth(CV_16S, HALOPS_INT16);
+  check_depth(CV_32S, HALOPS_INT32);
+  check_depth(CV_16F, HALOPS_FLOAT16);
+  check_depth(CV_32F, HALOPS_FLOAT32);
+  check_depth(CV_64F, HALOPS_FLOAT64);
+  expect(halops::Shape(halops::from_mat(cv::Mat()).shape) == halops::Shape{0, 0, 1},
+         "an empty Mat is an empty picture");
+  const int length = 5;
+#if CV_VERSION_MAJOR >= 5
+  check_depth(CV_16BF, HALOPS_BFLOAT16);
+  check_depth(CV_Bool, HALOPS_BOOL);
+  check_depth(CV_32U, HALOPS_UINT32);
+  check_depth(CV_64U, HALOPS_UINT64);
+  check_depth(CV_64S, HALOPS_INT64);
+  check_view(cv::Mat(0, nullptr, CV_32F), {}, "a scalar has no axes");
+  check_view(cv::Mat(0, nullptr, CV_32FC3), {3}, "a scalar keeps its channels");
+  check_view(cv::Mat(1, &length, CV_32F), {5}, "a vector has one axis");
+  check_view(cv::Mat(1, &length, CV_32FC3), {5, 3}, "a vector keeps its channels");
+  std::vector<float> elements(length);
+  check_view(cv::Mat(elements), {5}, "a std::vector has one axis");
+#else
+  check_view(cv::Mat(1, &length, CV_32F), {5, 1, 1}, "a vector is a picture of one column");
+#endif
+}
+
 void check_dlpack(halops_tensor view) {
   DLTensor tensor = halops_to_dlpack(&view);
   halops_tensor back{};
@@ -81,6 +123,7 @@ int main() try {
   cv::randu(picture, 0, 256);
   const cv::Mat region = picture(cv::Rect(2, 3, 10, 8));
   check_opencv(region);
+  check_depths_and_ranks();
   halops::View view = halops::from_mat(region);
   expect(view.data == region.data, "a view is no copy");
   for (view.dtype = HALOPS_BOOL; view.dtype <= HALOPS_FLOAT64; ++view.dtype) {

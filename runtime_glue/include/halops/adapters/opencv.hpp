@@ -2,7 +2,6 @@
 #ifndef HALOPS_ADAPTERS_OPENCV_HPP
 #define HALOPS_ADAPTERS_OPENCV_HPP
 
-#include <array>
 #include <opencv2/core.hpp>
 #include <utility>
 #include <vector>
@@ -12,22 +11,22 @@
 namespace halops {
 namespace detail {
 
-constexpr std::array<std::pair<int, halops_dtype>, 8> kOpenCvDepths = {{{CV_8U, HALOPS_UINT8},
-                                                                        {CV_8S, HALOPS_INT8},
-                                                                        {CV_16U, HALOPS_UINT16},
-                                                                        {CV_16S, HALOPS_INT16},
-                                                                        {CV_32S, HALOPS_INT32},
-                                                                        {CV_16F, HALOPS_FLOAT16},
-                                                                        {CV_32F, HALOPS_FLOAT32},
-                                                                        {CV_64F, HALOPS_FLOAT64}}};
+constexpr std::pair<int, halops_dtype> kOpenCvDepths[] = {
+    {CV_8U, HALOPS_UINT8},      {CV_8S, HALOPS_INT8},     {CV_16U, HALOPS_UINT16},  {CV_16S, HALOPS_INT16},
+    {CV_32S, HALOPS_INT32},     {CV_16F, HALOPS_FLOAT16}, {CV_32F, HALOPS_FLOAT32}, {CV_64F, HALOPS_FLOAT64},
+#if CV_VERSION_MAJOR >= 5
+    {CV_16BF, HALOPS_BFLOAT16}, {CV_Bool, HALOPS_BOOL},   {CV_32U, HALOPS_UINT32},  {CV_64U, HALOPS_UINT64},
+    {CV_64S, HALOPS_INT64},
+#endif
+};
 
 }  // namespace detail
 
-// A picture is HWC, even with one channel. A Mat of more dimensions, such as a blob, keeps its own axes, and
+// A picture is HWC, even with one channel. A Mat of another rank, such as a blob, keeps its own axes, and
 // gains one for its channels only if it has several.
 inline View from_mat(const cv::Mat& mat) {
   std::vector<int64_t> extents(mat.size.p, mat.size.p + mat.dims);
-  if (mat.dims == 0) extents = {0, 0};
+  if (mat.dims == 0 && mat.empty()) extents = {0, 0};  // In OpenCV 5 a scalar has no axes either.
   if (extents.size() == 2 || mat.channels() > 1) extents.push_back(mat.channels());
   for (const auto& [depth, dtype] : detail::kOpenCvDepths) {
     if (depth != mat.depth()) continue;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.28)
 project(composition LANGUAGES C CXX)
 
-find_package(halops 0.1 REQUIRED COMPONENTS algorithms tables)
+find_package(halops 0.2 REQUIRED COMPONENTS algorithms tables)
 
 add_halide_generator(generators SOURCES generators.cpp LINK_LIBRARIES halops::algorithms)
 add_halide_runtime(runtime)
