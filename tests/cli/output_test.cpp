@@ -1,4 +1,10 @@
 // The output file: whole or not at all.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iterator>
+
 #include "session.h"
 
 namespace halops::cli {
@@ -17,6 +23,27 @@ class Output : public Session {
   static void expect_padded(const std::string& path) {
     EXPECT_EQ(values_of(load_npy(path)), (Values{0, 1, 2}));
   }
+
+  static auto file_count() { return std::distance(fs::directory_iterator("."), {}); }
+
+  // Sends the signal to a run as soon as its temporary file appears, and returns the run's wait status.
+  static int signal_a_write(int signal, void (*disposition)(int)) {
+    write_file("y.npy", "old");
+    const pid_t child = fork();
+    if (child == 0) {
+      std::signal(signal, disposition);
+      execl(HALOPS_CLI_FOLDER "/halops", "halops", "pad", "x.npy", "--pads=64000000,0", "-o", "y.npy",
+            nullptr);
+      _exit(127);
+    }
+    int status = 0;
+    while (file_count() == 2) {
+      if (waitpid(child, &status, WNOHANG) == child) return status;
+    }
+    kill(child, signal);
+    waitpid(child, &status, 0);
+    return status;
+  }
 };
 
 TEST_F(Output, ARefusalLeavesTheOldFile) {
@@ -29,6 +56,25 @@ TEST_F(Output, AFailedWriteLeavesTheOldFile) {
   write_file("y.npy", "old");
   expect_refusal("ulimit -f 8; halops pad x.npy --pads=100000,0 -o y.npy", "File too large");
   EXPECT_EQ(read_file("y.npy"), "old");
+}
+
+TEST_F(Output, ASignalLeavesTheOldFileAndNoOther) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // On a busy machine the write can win the race.
+    int status = 0;
+    int attempts = 0;
+    do {
+      status = signal_a_write(signal, SIG_DFL);
+      ASSERT_EQ(file_count(), 2);
+    } while (fs::file_size("y.npy") != 3 && ++attempts < 20);
+    EXPECT_EQ(fs::file_size("y.npy"), 3);
+    EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == signal) << status;
+  }
+}
+
+TEST_F(Output, AnIgnoredSignalStaysIgnored) {
+  EXPECT_EQ(signal_a_write(SIGHUP, SIG_IGN), 0);
+  EXPECT_GT(fs::file_size("y.npy"), 64000000);
 }
 
 TEST_F(Output, MayBeTheInput) {

@@ -3,7 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <string>
 #include <system_error>
@@ -36,7 +40,37 @@ mode_t permissions_for(const fs::path& target) {
   return DEFFILEMODE & ~mask;
 }
 
-// Removes itself unless it was renamed.
+// While one lives, a signal that asks the process to stop is only noted. It takes effect at the end.
+// Blocking would not do, since any of the libraries' threads may take the signal.
+class DeferredSignals {
+ public:
+  DeferredSignals() {
+    struct sigaction note = {};
+    note.sa_handler = [](int signal) { received = signal; };
+    note.sa_flags = SA_RESTART;
+    for (size_t i = 0; i < kSignals.size(); ++i) {
+      sigaction(kSignals[i], nullptr, &previous_[i]);
+      if (previous_[i].sa_handler != SIG_IGN) sigaction(kSignals[i], &note, nullptr);  // As under nohup.
+    }
+  }
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals() {
+    for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
+    if (const int signal = received.exchange(0); signal != 0) std::raise(signal);
+  }
+
+  static void check_none_came() {
+    if (received != 0) throw Refusal("a signal interrupted it");
+  }
+
+ private:
+  static constexpr std::array<int, 4> kSignals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+  static inline std::atomic<int> received = 0;
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+// Removes itself unless it was renamed, even if a signal ends the process.
 class TemporaryFile {
  public:
   explicit TemporaryFile(const fs::path& folder)
@@ -51,8 +85,10 @@ class TemporaryFile {
   }
 
   void append(std::string_view bytes) const {
+    constexpr size_t kBytesBetweenChecks = 1 << 20;
     while (!bytes.empty()) {
-      const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+      const ssize_t written = write(descriptor_, bytes.data(), std::min(bytes.size(), kBytesBetweenChecks));
+      DeferredSignals::check_none_came();
       check_errno(written >= 0);
       bytes.remove_prefix(static_cast<size_t>(written));
     }
@@ -66,6 +102,7 @@ class TemporaryFile {
   }
 
  private:
+  DeferredSignals signals_;  // First, so that it outlasts the file.
   std::string path_;
   int descriptor_;
 };
