@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(vips REQUIRED vips>=8.13)
+pkg_check_modules(vips REQUIRED vips>=8.13 libjpeg)
 
 # Everything but the argument parser, so that the tests can link it.
 add_library(halops_cli_core STATIC
@@ -13,6 +13,7 @@ add_library(halops_cli_core STATIC
   files/npy.cpp
   files/output_file.cpp
   files/picture.cpp
+  files/picture_checks.cpp
   files/tensor_file.cpp
   flags.cpp
   inputs/convert.cpp
@@ -26,9 +27,14 @@ add_library(halops_cli_core STATIC
   size_limits.cpp
   text.cpp)
 target_include_directories(halops_cli_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-# Only the headers: files/picture.cpp opens the library when it needs it.
-# The host's serve a cross-build too, but for the folder of the host's C library.
-list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "^/usr/include/[^/]+-linux-gnu$")
+# Only the headers: the libraries are opened when a picture needs them.
+# The host's serve a cross-build too, if the folder of the host's C library comes last. It has libjpeg's jconfig.h.
+set(host_folder "^/usr/include/[^/]+-linux-gnu$")
+set(last_folders ${vips_INCLUDE_DIRS})
+list(FILTER last_folders INCLUDE REGEX "${host_folder}")
+list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "${host_folder}")
+list(TRANSFORM last_folders PREPEND -idirafter)
+set_source_files_properties(files/picture_checks.cpp PROPERTIES COMPILE_OPTIONS "${last_folders}")
 target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
 target_link_libraries(halops_cli_core PUBLIC halops_unsealed halops_internal PRIVATE ${CMAKE_DL_LIBS})
 

@@ -1,11 +1,12 @@
 #include "files/picture.h"
 
-#include <dlfcn.h>
 #include <vips/vips.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "files/picture_checks.h"
+#include "files/shared_library.h"
 #include "refusal.h"
 #include "size_limits.h"
 #include "text.h"
@@ -17,22 +18,7 @@ constexpr int kJpegQuality = 95;
 
 // libvips, opened by the first picture. Linking it would bring in a hundred shared libraries at start-up,
 // which takes ten times as long as a whole run on small .npy files.
-class Vips {
-  static void* check_loaded(void* address) {
-    if (address == nullptr) throw Refusal("pictures need libvips: ", dlerror());
-    return address;
-  }
-
-  template <typename Function>
-  Function* find(const char* name) const {
-    return reinterpret_cast<Function*>(check_loaded(dlsym(library_, name)));
-  }
-
-  void* library_ = check_loaded(dlopen("libvips.so.42", RTLD_LAZY));
-
- public:
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
-#define HALOPS_IMPORT(name) decltype(::name)* name = find<decltype(::name)>(#name)
+struct Vips : SharedLibrary {
   HALOPS_IMPORT(g_free);
   HALOPS_IMPORT(g_log_set_default_handler);
   HALOPS_IMPORT(g_object_unref);
@@ -52,10 +38,9 @@ class Vips {
   HALOPS_IMPORT(vips_pngsave_buffer);
   HALOPS_IMPORT(vips_region_fetch);
   HALOPS_IMPORT(vips_region_new);
-#undef HALOPS_IMPORT
 
-  Vips() {
-    // Its warnings are about metadata, and would add lines to a refusal.
+  Vips() : SharedLibrary("libvips", 42) {
+    // Its warnings would add lines to a refusal. check_nothing_is_lost finds those that matter.
     g_log_set_default_handler([](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
     check(vips_init("halops") == 0, "libvips did not start");
     vips_operation_block_set("VipsForeignLoad", TRUE);
@@ -175,6 +160,7 @@ Tensor turn_upright(const Picture& picture, int exif_orientation) {
 
 Picture decode_picture(const std::string& bytes) {
   const Image image = open_picture(bytes);
+  check_nothing_is_lost(bytes);
   Picture picture = image->Type == VIPS_INTERPRETATION_CMYK ? Picture{cmyk_to_rgb(pixels_of(image)), ""}
                                                             : Picture{pixels_of(image), icc_profile(image)};
   const int orientation = vips().vips_image_get_orientation(image.get());

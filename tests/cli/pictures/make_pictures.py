@@ -3,6 +3,7 @@
 Needs NumPy, Pillow and PyPNG. The tests read the files, and do not run this.
 """
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,45 @@ def orientation(value):
     return exif
 
 
+def multi_picture(path, first, second, kind=0, **options):
+    """Pillow states no kind for the second image, so that is patched into the index."""
+    second = second.copy()
+    second.encoderinfo = options
+    first.save(path, "MPO", save_all=True, append_images=[second])
+    data = bytearray(path.read_bytes())
+    index = data.index(b"MPF\0") + 4
+    (entries,) = struct.unpack_from("<L", data, data.index(struct.pack("<HH", 0xB002, 7), index) + 8)
+    struct.pack_into("<L", data, index + entries + 16, kind)
+    path.write_bytes(data)
+
+
+def special(rgb):
+    """Files of several images, and one with restart markers. The tests know what each must read as."""
+    folder = FOLDER / "special"
+    folder.mkdir(exist_ok=True)
+    other, small = ImageOps.invert(rgb), rgb.resize((4, 3))
+    rgb.save(folder / "animated.png", save_all=True, append_images=[other])
+    rgb.save(folder / "still-and-frame.png", save_all=True, append_images=[other], default_image=True)
+    chunks = list(png.Reader(bytes=(folder / "animated.png").read_bytes()).chunks())
+    header, _, control, rows, *_, end = chunks
+    with open(folder / "one-frame.png", "wb") as file:
+        png.write_chunks(file, [header, (b"acTL", struct.pack(">LL", 1, 0)), control, rows, end])
+
+    multi_picture(folder / "pages.jpg", rgb, other)
+    multi_picture(folder / "stereo.jpg", rgb, small, 0x020002)
+    multi_picture(folder / "thumbnail.jpg", rgb, other, 0x010001)
+    multi_picture(folder / "depth.jpg", rgb, small)
+    multi_picture(folder / "ultra-hdr.jpg", rgb, other, xmp=b'<rdf:Description hdrgm:Version="1.0"/>')
+    multi_picture(folder / "apple-gain-map.jpg", rgb, other, xmp=b"<apdi:AuxiliaryImageType/>")
+    iso = b"urn:iso:std:iso:ts:21496:-1\0"
+    multi_picture(
+        folder / "iso-gain-map.jpg", rgb, other, extra=b"\xff\xe2" + struct.pack(">H", len(iso) + 2) + iso
+    )
+    pages = (folder / "pages.jpg").read_bytes()
+    (folder / "stale-index.jpg").write_bytes(pages[: pages.rindex(b"\xff\xd8")])
+    rgb.save(folder / "restarts.jpg", subsampling=0, restart_marker_blocks=1)
+
+
 def main():
     for channels, name in enumerate(["gray", "gray-alpha", "rgb", "rgba"], start=1):
         for bits in (8, 16):
@@ -78,6 +118,8 @@ def main():
     by_pillow("profile.jpg", rgb, "RGB", icc_profile=profile)
     for value in range(2, 9):
         by_pillow(f"orientation-{value}.jpg", rgb, "RGB", exif=orientation(value), optimize=True)
+
+    special(rgb)
 
     (FOLDER / "lanczos3").mkdir(exist_ok=True)
     for name in ("gray-8.png", "rgb-8.png", "rgba-8.png"):
