@@ -237,6 +237,7 @@ void run_command_line(int argc, const char* const* argv) {
   root.require_subcommand(0, 1);
   root.footer(concat("Example:\n  halops ", example_of(kRun, operators().front()),
                      "\n\nEach subcommand has its own --help."));
+  root.set_version_flag("--version", concat("halops ", halops_version()), "Print the version and exit");
   add_common_options(root, request);
   add_operators(root, request);
   add_window(root, request);

@@ -2,6 +2,8 @@
 
 #include <type_traits>
 
+#include "shapes/layout.h"
+
 namespace halops::cli {
 namespace {
 
@@ -9,6 +11,14 @@ template <typename Options, typename = void>
 constexpr bool kHasOutDtype = false;
 template <typename Options>
 constexpr bool kHasOutDtype<Options, std::void_t<decltype(Options::out_dtype)>> = true;
+
+template <typename Options, typename = void>
+constexpr bool kHasLayout = false;
+template <typename Options>
+constexpr bool kHasLayout<Options, std::void_t<decltype(Options::layout)>> = true;
+
+template <typename Options, typename... Others>
+constexpr bool kIsOneOf = (std::is_same_v<Options, Others> || ...);
 
 // Calls `use` with the inputs that the C function takes before `Rest`: one, a list, or two, an absent one
 // being null.
@@ -29,6 +39,9 @@ class CApiCall final : public Call {
   explicit CApiCall(const Flags& flags) : options_(parse_options<Options>(flags)) {}
 
   Shape output_shape(const std::vector<Shape>& inputs) const override {
+    if constexpr (kHasLayout<Options>) {
+      if (options_.layout == nullptr) glue::refuse_likely_channels_last(inputs.front());
+    }
     Shape output;
     with_inputs<decltype(Query), const Options*, Shape*>(
         inputs, [&](auto... shapes) { Context().call(Query, shapes..., &options_, &output); });
@@ -40,6 +53,14 @@ class CApiCall final : public Call {
       if (options_.out_dtype != HALOPS_DTYPE_UNSET) return options_.out_dtype;
     }
     return std::is_same_v<Options, halops_preprocess_options> ? HALOPS_FLOAT32 : input;
+  }
+
+  bool only_moves() const override {
+    if constexpr (kIsOneOf<Options, halops_resize_options>) return options_.mode == HALOPS_RESIZE_NEAREST;
+    if constexpr (kIsOneOf<Options, halops_grid_sample_options, halops_affine_sample_options>) {
+      return options_.mode == HALOPS_SAMPLE_NEAREST;
+    }
+    return kIsOneOf<Options, halops_pad_options, halops_block_options>;
   }
 
   Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const override {

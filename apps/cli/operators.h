@@ -21,6 +21,8 @@ class Call {
 
   virtual Shape output_shape(const std::vector<Shape>& inputs) const = 0;
   virtual halops_dtype output_dtype(halops_dtype input) const = 0;
+  // Whether elements are copied and never computed with.
+  virtual bool only_moves() const = 0;
   virtual Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;
   // The public one-shot function.
   virtual void run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;

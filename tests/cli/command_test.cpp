@@ -46,6 +46,32 @@ TEST_F(Command, ShapeKeepsUnknownExtents) {
   EXPECT_EQ(run("halops shape dilation2d '?,3,8,8' --box=3,5"), "?,3,6,4\n");
 }
 
+TEST_F(Command, PrintsItsVersion) { EXPECT_EQ(run("halops --version"), "halops " HALOPS_VERSION "\n"); }
+
+TEST_F(Command, AsksForTheLayoutOfWhatLooksChannelsLast) {
+  save("x.npy", HALOPS_UINT8, {1, 48, 64, 4}, {1});
+  std::map<Role, std::string> second = {
+      {Role::kGrid, " 1,2,2,2"}, {Role::kTheta, " 1,2,3"}, {Role::kFilter, " --box=3"}};
+  for (const Operator& op : operators()) {
+    const Attributes& attributes = op.binding.attributes;
+    if (std::none_of(attributes.begin(), attributes.end(),
+                     [](const Attribute& attribute) { return flag_name(attribute) == "--layout"; }))
+      continue;
+    const std::string rest = concat(second[op.inputs.back()], ' ', op.example.flags);
+    for (const char* verb : {"shape ", "bench "}) {
+      expect_refusal(concat("halops ", verb, op.name, " 1,48,64,4", rest), "NHWC");
+      run(concat("halops ", verb, op.name, " 1,48,64,4 --layout=NHWC", rest,
+                 verb[0] == 'b' ? " --seconds=0" : ""));
+    }
+  }
+  expect_refusal("halops resize x.npy --sizes=24,32 -o y.npy", "NCHW");
+  expect_refusal("halops shape resize 48,64,3 --sizes=24", "HWC");
+  expect_refusal("halops window 1,48,64,3 --kernel=3,3", "NHWC");
+  EXPECT_EQ(Shape(result_of("halops resize x.npy --sizes=2,2 --layout=NCHW").shape), (Shape{1, 48, 2, 2}));
+  EXPECT_EQ(run("halops shape resize 1,512,4,4 --sizes=8,8"), "1,512,8,8\n");
+  EXPECT_EQ(run("halops shape pad 1,48,64,3 --axes=1 --pads=1,1"), "1,50,64,3\n");
+}
+
 TEST_F(Command, WindowPrintsPadsAndExtents) {
   EXPECT_EQ(run("halops window 2,9,10,2 --layout=NHWC --kernel=4,4 --explicit-paddings=0,0,0,1,2,3,0,0"),
             "pads=0,0,2,0,0,1,3,0 extents=7,12\n");

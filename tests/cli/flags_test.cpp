@@ -22,7 +22,7 @@ TEST_F(Flag, SetsEveryKindOfAttribute) {
   EXPECT_EQ(options.mode, HALOPS_RESIZE_CUBIC);
   EXPECT_EQ(options.antialias, HALOPS_OFF);
   EXPECT_EQ(options.exclude_outside, HALOPS_SWITCH_UNSET);
-  EXPECT_TRUE(options.alpha);
+  EXPECT_EQ(options.alpha, HALOPS_ON);
   EXPECT_EQ(options.cubic_coeff_a.as.real, -0.5);
 }
 

@@ -65,6 +65,45 @@ TEST_F(Npy, ReadsEveryTypeInBothByteOrders) {
   }
 }
 
+TEST_F(Npy, MovesAnyElementOfUpToEightBytes) {
+  const std::vector<std::pair<std::string, size_t>> types = {
+      {"<c8", 8}, {">c8", 8}, {"<M8[ns]", 8}, {"<m8", 8}, {"<U1", 4},
+      {"<U2", 8}, {"|S4", 4}, {"<V2", 2},     {"|V1", 1}, {"<f1", 1}};
+  for (const auto& [descr, width] : types) {
+    const std::string a = "abcdefgh"s.substr(0, width);
+    const std::string b = "ABCDEFGH"s.substr(0, width);
+    write_file("x.npy", npy(header(descr, "1, 2"), a + b));
+    write_file("value.npy", npy(header(descr, ""), b));
+    for (const auto& [command, elements] :
+         {std::pair{"pad x.npy --pads=0,1,0,0", concat(std::string(width, '\0'), a, b)},
+          {"pad x.npy value.npy --pads=0,1,0,0", concat(b, a, b)},
+          {"resize x.npy --scales=1,2 --mode=nearest", concat(a, a, b, b)},
+          {"affine-sample x.npy --theta=-1,0,0,0,1,0 --sizes=1,2 --mode=nearest", b + a}}) {
+      run(concat("halops ", command, " -o y.npy"));
+      EXPECT_THAT(read_file("y.npy"), HasSubstr("'descr': '" + descr + "'"));
+      EXPECT_EQ(read_file("y.npy").substr(128), elements) << descr << ' ' << command;
+    }
+  }
+  write_file("x.npy", npy(header("<c8", "1, 1, 1, 1"), "abcdefgh"));
+  run("halops depth-to-space x.npy --block-size=1 -o y.npy");
+  EXPECT_EQ(read_file("y.npy").substr(128), "abcdefgh");
+}
+
+TEST_F(Npy, NeverComputesWithElementsThatItOnlyMoves) {
+  write_file("x.npy", npy(header("|V1", "1, 2"), "ab"));
+  save("one.npy", HALOPS_UINT8, {1}, {1});
+  for (const char* command :
+       {"resize x.npy --scales=1,2", "dilation2d x.npy --box=1", "pad x.npy --pads=0,1,0,0 --value=1",
+        "resize x.npy --scales=1,2 --mode=nearest --out-dtype=float32",
+        "affine-sample x.npy --theta=1,0,0,0,1,0 --sizes=1,2",
+        "affine-sample x.npy --theta=1,0,0,0,1,0 --sizes=1,2 --mode=nearest --fill=1",
+        "pad x.npy one.npy --pads=0,1,0,0", "pad one.npy x.npy --pads=0,1", "dilation2d one.npy x.npy",
+        "preprocess x.npy --sizes=2,2"}) {
+    expect_refusal(concat("halops ", command, " -o y.npy"), "'|V1'");
+  }
+  expect_refusal("halops pad x.npy --pads=0,0,0,0 -o y.png", "'|V1'");
+}
+
 TEST_F(Npy, ReadsFortranOrder) {
   expect_same(through_halops(npy(header("|u1", "2, 3, 2", "True"), "\0\6\2\10\4\12\1\7\3\11\5\13"s)),
               tensor_of(HALOPS_UINT8, {2, 3, 2}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
@@ -100,7 +139,8 @@ TEST_F(Npy, RefusesEveryTruncation) {
 TEST_F(Npy, RefusesWhatItDoesNotKnow) {
   expect_unreadable("PK\3\4 a zip archive", "not a .npy file");
   expect_unreadable(npy(header("|u1", "1,"), "a", 4), "version 4");
-  expect_unreadable(npy(header("<c8", "1,"), "abcdefgh"), "'<c8'");
+  expect_unreadable(npy(header("<c16", "1,"), "abcdefghabcdefgh"), "'<c16'");
+  expect_unreadable(npy(header("|S3", "1,"), "abc"), "'|S3'");
   expect_unreadable(npy(header("|O", "1,"), "abcdefgh"), "'|O'");
   expect_unreadable(npy(header("", "1,"), "a"), "''");
   expect_unreadable(npy("{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,)}", "abcd"),

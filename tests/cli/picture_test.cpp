@@ -1,4 +1,5 @@
 // PNG and JPEG. pictures/make_pictures.py wrote each picture there, and the pixels that it holds.
+#include "refusal.h"
 #include "session.h"
 
 namespace halops::cli {
@@ -73,6 +74,88 @@ TEST_F(Pictures, ImplyAttributesThatFlagsOverride) {
 
   EXPECT_EQ(Shape(result_of("halops pad rgb-8.png --pads=1,2,3,4").shape), (Shape{13, 19, 3}));
   EXPECT_EQ(Shape(result_of("halops pad rgb-8.png --axes=2 --pads=0,1").shape), (Shape{9, 13, 4}));
+}
+
+TEST_F(Pictures, AlphaFollowsLike) {
+  for (const std::string name : {"rgba-8.png", "gray-alpha-8.png", "rgba-16.png"}) {
+    for (const std::string like :
+         {"pillow", "pillow12", "pillow13", "opencv", "pytorch", "tensorflow", "onnx"}) {
+      const std::string command = concat("halops resize ", name, " --sizes=4,5 --like=", like);
+      SCOPED_TRACE(command);
+      const bool is_pillow = like.rfind("pillow", 0) == 0;
+      const Values by_default = values_of(result_of(command));
+      EXPECT_EQ(by_default == values_of(result_of(command + " --alpha")), is_pillow);
+      EXPECT_EQ(by_default == values_of(result_of(command + " --alpha=false")), !is_pillow);
+    }
+  }
+  expect_same(
+      result_of("halops resize rgba-8.png.npy --layout=HWC --sizes=5,7 --mode=lanczos3 --like=pillow"),
+      load_npy("lanczos3/rgba-8.png.npy"));
+}
+
+TEST_F(Pictures, RefuseSeveralFrames) {
+  for (const std::string name : {"animated.png", "still-and-frame.png", "pages.jpg", "stereo.jpg"}) {
+    const std::string path = "special/" + name;
+    const std::string before = read_file(path);
+    expect_refusal(concat(copy_of(path), " -o ", path), "of 2 frames");
+    expect_refusal(concat("halops preprocess ", path, " --sizes=4,4 -o y.npy"), "of 2 frames");
+    EXPECT_EQ(read_file(path), before);
+  }
+}
+
+TEST_F(Pictures, ReadOneFrameWithItsCompanions) {
+  for (const char* name :
+       {"thumbnail", "depth", "ultra-hdr", "iso-gain-map", "apple-gain-map", "stale-index"})
+    expect_same(result_of(copy_of(concat("special/", name, ".jpg"))), load_npy("rgb.jpg.npy"));
+  expect_same(result_of(copy_of("special/one-frame.png")), load_npy("interlaced.png.npy"));
+}
+
+// Bytes between two segments of the header, which libjpeg warns of and skips.
+std::string with_stray_bytes(std::string jpeg) { return jpeg.insert(jpeg.find("\xff\xdb"), "stray"); }
+
+TEST_F(Pictures, RefuseAJpegWithLostRows) {
+  for (const char* name : {"rgb.jpg", "gray.jpg", "cmyk.jpg", "progressive.jpg"}) {
+    std::string bytes = read_file(name);
+    bytes.erase(bytes.size() - 12, 10);
+    for (const std::string& damaged : {bytes, with_stray_bytes(bytes)}) {
+      write_file("damaged.jpg", damaged);
+      expect_refusal(copy_of("damaged.jpg") + " -o y.npy", "damaged (Corrupt JPEG data: premature end");
+    }
+  }
+  std::string bytes = read_file("special/restarts.jpg");
+  run(copy_of("special/restarts.jpg") + " -o y.npy");
+  const size_t first = bytes.find("\xff\xd0");
+  write_file("damaged.jpg", bytes.erase(first, bytes.find("\xff\xd1") - first));
+  expect_refusal(copy_of("damaged.jpg") + " -o y.npy", "instead of RST0");
+}
+
+TEST_F(Pictures, ReadAJpegWithHarmlessFlaws) {
+  const std::string whole = read_file("rgb.jpg");
+  const size_t end_of_spectrum = whole.find("\xff\xda") + 12;
+  for (const std::string& flawed :
+       {with_stray_bytes(whole), std::string(whole).insert(whole.size() - 2, 40, '\0'), whole + "trailer",
+        std::string(whole).replace(whole.find("JFIF") + 5, 1, "\3"),
+        std::string(whole).replace(end_of_spectrum, 1, "\0"s)}) {
+    write_file("flawed.jpg", flawed);
+    expect_same(result_of(copy_of("flawed.jpg")), load_npy("rgb.jpg.npy"));
+  }
+}
+
+TEST_F(Pictures, RefuseAPngWhoseDamageChangesPixels) {
+  for (const auto& [name, chunk] : {std::pair{"rgb-8.png", "IDAT"},
+                                    {"interlaced.png", "IDAT"},
+                                    {"palette.png", "PLTE"},
+                                    {"rgb-key.png", "tRNS"},
+                                    {"rotated.png", "eXIf"}}) {
+    std::string bytes = read_file(name);
+    bytes[chunk == "IDAT"s ? bytes.size() - 24 : bytes.find(chunk) + 5] ^= 1;
+    write_file("damaged.png", bytes);
+    expect_refusal(copy_of("damaged.png") + " -o y.npy", "cannot read 'damaged.png'");
+  }
+  std::string bytes = read_file("gamma.png");
+  bytes[bytes.find("gAMA") + 5] ^= 1;
+  write_file("flawed.png", bytes);
+  expect_same(result_of(copy_of("flawed.png")), load_npy("gamma.png.npy"));
 }
 
 TEST_F(Pictures, ResizeLikePillowEqualsPillowOnATunedKernel) {

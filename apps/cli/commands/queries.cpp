@@ -6,6 +6,7 @@
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
 #include "refusal.h"
+#include "shapes/layout.h"
 #include "size_limits.h"
 #include "text.h"
 
@@ -34,8 +35,10 @@ std::string mapping_lines(const Request& request, const std::vector<Shape>& fram
 }
 
 void print_window(const Request& request) {
-  const Window result =
-      window(parse_shape(request.inputs.front()), parse_options<halops_window_options>(request.flags));
+  const Shape shape = parse_shape(request.inputs.front());
+  const auto options = parse_options<halops_window_options>(request.flags);
+  if (options.layout == nullptr) glue::refuse_likely_channels_last(shape);
+  const Window result = window(shape, options);
   std::cout << "pads=" << format_extents(result.pads) << " extents=" << format_extents(result.extents)
             << '\n';
 }

@@ -36,6 +36,10 @@ void run_operator(const Operator& op, const Request& request) {
   if (const auto stand_in = make_stand_in(request)) inputs.add(*stand_in);
   const std::vector<Tensor>& tensors = inputs.tensors();
 
+  if (!inputs.opaque_type().empty() && destination.is_picture()) {
+    throw Refusal("a picture cannot hold '", inputs.opaque_type(), "' elements; write a .npy");
+  }
+
   const auto call = op.binding.make_call(inputs.flags());
   const Shape shape = call->output_shape(shapes_of(tensors));
   if (std::count(shape.begin(), shape.end(), HALOPS_UNKNOWN) > 0) {
@@ -55,7 +59,8 @@ void run_operator(const Operator& op, const Request& request) {
   const Plan plan = call->plan(request.context, placed.inputs(), placed.output());
   plan.run(placed.inputs(), placed.output(), request.context);
   placed.fetch();
-  destination.save(is_preview ? preview_of(result, inputs.flags()) : result, inputs.picture());
+  destination.save(is_preview ? preview_of(result, inputs.flags()) : result, inputs.picture(),
+                   inputs.opaque_type());
   if (request.verbose) {
     std::cout << "output=" << format_type(dtype, shape) << ' ' << format_kernel(plan.kernel()) << '\n';
   }

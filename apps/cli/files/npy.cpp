@@ -144,12 +144,27 @@ Header read_header(InputFile& file) {
   return HeaderParser(file.read(length)).parse();
 }
 
-halops_dtype dtype_of_descr(std::string_view descr) {
-  const bool has_byte_order = descr.find_first_of("<>|=") == 0;
+std::string_view without_byte_order(std::string_view descr) {
+  return descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+}
+
+halops_dtype dtype_of_code(std::string_view code) {
   for (const TypeCode& type : kTypeCodes) {
-    if (descr.substr(has_byte_order ? 1 : 0) == type.code) return type.dtype;
+    if (code == type.code) return type.dtype;
   }
-  throw Refusal("it holds '", descr, "' elements, expected bools, integers or floats of up to 8 bytes");
+  return HALOPS_DTYPE_UNSET;
+}
+
+// The integer that carries an element of another type. ml_dtypes saves bfloat16 and float8 as V2, V1 or f1.
+halops_dtype carrier_of_code(std::string_view code) {
+  constexpr size_t kLongestTime = 24;  // Such as M8[ns]. It is written back, so it must stay one short word.
+  const bool is_time = (code.substr(0, 2) == "M8" || code.substr(0, 2) == "m8") &&
+                       code.size() <= kLongestTime &&
+                       code.find_first_not_of("[]0123456789YMWDhmsunpfa") == std::string_view::npos;
+  if (code == "c8" || code == "U2" || is_time) return HALOPS_UINT64;
+  if (code == "U1") return HALOPS_UINT32;
+  if (code == "f1") return HALOPS_UINT8;
+  return code.find_first_of("SV") == 0 ? dtype_of_code(concat('u', code.substr(1))) : HALOPS_DTYPE_UNSET;
 }
 
 std::string descr_of_dtype(halops_dtype dtype) {
@@ -176,9 +191,17 @@ void set_fortran_strides(View& tensor) {
 
 }  // namespace
 
-Tensor read_npy(InputFile& file) {
+Tensor read_npy(InputFile& file, std::string* opaque_type) {
   const Header header = read_header(file);
-  const halops_dtype dtype = dtype_of_descr(header.descr);
+  const std::string_view code = without_byte_order(header.descr);
+  const bool is_opaque = opaque_type != nullptr && carrier_of_code(code) != HALOPS_DTYPE_UNSET;
+  const halops_dtype dtype = is_opaque ? carrier_of_code(code) : dtype_of_code(code);
+  if (dtype == HALOPS_DTYPE_UNSET) {
+    throw Refusal("it holds '", header.descr, "' elements, expected ",
+                  opaque_type != nullptr ? "plain ones of 1, 2, 4 or 8 bytes"
+                                         : "bools, integers or floats of up to 8 bytes");
+  }
+  if (is_opaque) *opaque_type = header.descr;
   if (header.extents.size() > HALOPS_MAX_RANK) {
     throw Refusal("it has ", header.extents.size(), " axes, expected at most ", HALOPS_MAX_RANK);
   }
@@ -186,17 +209,18 @@ Tensor read_npy(InputFile& file) {
 
   Tensor tensor(dtype, header.extents);
   file.read(tensor.data, tensor.byte_count());
-  if (header.descr.front() == '>') swap_bytes(tensor);
+  if (header.descr.front() == '>' && !is_opaque) swap_bytes(tensor);
   if (header.fortran_order) set_fortran_strides(tensor);
   return tensor;
 }
 
-std::string npy_header(const View& tensor) {
+std::string npy_header(const View& tensor, const std::string& opaque_type) {
   std::string extents;
   for (const int64_t extent : Shape(tensor.shape)) extents += concat(extents.empty() ? "" : ", ", extent);
   if (tensor.shape.rank == 1) extents += ',';
-  std::string literal = concat("{'descr': '", descr_of_dtype(tensor.dtype),
-                               "', 'fortran_order': False, 'shape': (", extents, "), }");
+  std::string literal =
+      concat("{'descr': '", opaque_type.empty() ? descr_of_dtype(tensor.dtype) : opaque_type,
+             "', 'fortran_order': False, 'shape': (", extents, "), }");
 
   constexpr size_t kPreambleBytes = kMagic.size() + 4;  // The version and the length take two bytes each.
   constexpr size_t kDataAlignment = 64;

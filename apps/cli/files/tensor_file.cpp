@@ -54,10 +54,10 @@ Shape as_hwc(const Shape& shape) {
 
 bool is_npy(const std::string& path) { return lowercase_extension(path) == ".npy"; }
 
-Tensor load_npy(const std::string& path) {
+Tensor load_npy(const std::string& path, std::string* opaque_type) {
   return naming_file("read", path, [&] {
     InputFile file(path);
-    return read_npy(file);
+    return read_npy(file, opaque_type);
   });
 }
 
@@ -88,10 +88,12 @@ void Destination::check_holds(halops_dtype dtype, const Shape& shape, const std:
   });
 }
 
-void Destination::save(const Tensor& result, const std::optional<Picture>& source) const {
+void Destination::save(const Tensor& result, const std::optional<Picture>& source,
+                       const std::string& opaque_type) const {
   naming_file("write", path_, [&] {
     if (!picture_format_) {
-      return replace_file(path_, {npy_header(result), {result.elements<char>(), result.byte_count()}});
+      return replace_file(path_,
+                          {npy_header(result, opaque_type), {result.elements<char>(), result.byte_count()}});
     }
     Picture picture = {result, ""};
     static_cast<View&>(picture.pixels) = View(result.data, result.dtype, as_hwc(result.shape));

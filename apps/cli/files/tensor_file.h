@@ -11,7 +11,8 @@
 namespace halops::cli {
 
 bool is_npy(const std::string& path);
-Tensor load_npy(const std::string& path);
+// See read_npy for `opaque_type`.
+Tensor load_npy(const std::string& path, std::string* opaque_type = nullptr);
 Picture load_picture(const std::string& path);
 
 // The file for a result. Everything that can be refused ahead of the computation is refused by the
@@ -25,7 +26,8 @@ class Destination {
   // `layout` is empty if none was given.
   void check_holds(halops_dtype dtype, const Shape& shape, const std::string& layout) const;
   // `source` is the picture that the result was made from, if any.
-  void save(const Tensor& result, const std::optional<Picture>& source) const;
+  void save(const Tensor& result, const std::optional<Picture>& source,
+            const std::string& opaque_type = "") const;
 
  private:
   std::string path_;

@@ -6,6 +6,15 @@
 #include "refusal.h"
 
 namespace halops::cli {
+namespace {
+
+// Only Pillow knows of alpha. The library's default misses its 16-bit pictures, and those with no `like`.
+bool heeds_alpha(const Flags& flags) {
+  const auto like = flags.find("like");
+  return like == flags.end() || like->second.rfind("pillow", 0) == 0;
+}
+
+}  // namespace
 
 RoleText describe(Role role) {
   switch (role) {
@@ -40,12 +49,44 @@ void Inputs::add(const Tensor& tensor) {
 
 void Inputs::add_file(const std::string& path) {
   const Role role = next_role();
-  if (is_npy(path) || (role != Role::kImage && role != Role::kFrame)) return add(load_npy(path));
+  if (is_npy(path) || (role != Role::kImage && role != Role::kFrame)) return add_npy(path);
   picture_ = load_picture(path);
   if (role == Role::kFrame) return add(as_frame(*picture_, path, flags_));
   add(picture_->pixels);
   // These yield to flags that were given, and an operator reads only those that it has.
-  flags_.insert({{"layout", "HWC"}, {"axes", "0,1"}, {"alpha", picture_->has_alpha() ? "true" : "false"}});
+  flags_.insert({{"layout", "HWC"}, {"axes", "0,1"}});
+  if (picture_->has_alpha() && heeds_alpha(flags_)) flags_.emplace("alpha", "true");
+}
+
+void Inputs::add_npy(const std::string& path) {
+  const Role role = next_role();
+  if (role != Role::kImage && role != Role::kPadValue) return add(load_npy(path));
+  std::string type;
+  const Tensor tensor = load_npy(path, &type);
+  if (role == Role::kImage) {
+    opaque_type_ = type;
+    if (!type.empty()) check_only_moves(path);
+  } else if (type != opaque_type_) {
+    const auto name = [](const std::string& opaque) { return opaque.empty() ? "real" : "'" + opaque + "'"; };
+    throw Refusal("'", path, "' holds ", name(type), " elements, expected ", name(opaque_type_),
+                  " ones as x has");
+  }
+  add(tensor);
+}
+
+void Inputs::check_only_moves(const std::string& path) const {
+  const std::string cause =
+      concat("'", path, "' holds '", opaque_type_, "' elements, which can only be moved");
+  if (!op_.binding.make_call(flags_)->only_moves()) {
+    throw Refusal(cause, ": by pad, depth-to-space, space-to-depth or --mode=nearest");
+  }
+  for (const Attribute& attribute : op_.binding.attributes) {
+    const std::string_view name = attribute.name;
+    const bool needs_numbers =
+        name == "value" || name == "fill" || name == "extrapolation_value" || name == "out_dtype";
+    if (needs_numbers && flags_.count(attribute.name) != 0)
+      throw Refusal(cause, "; leave ", flag_name(attribute), " out");
+  }
 }
 
 }  // namespace halops::cli

@@ -36,12 +36,18 @@ class Inputs {
   // The request's flags, and those that a picture implies.
   const Flags& flags() const { return flags_; }
   const std::optional<Picture>& picture() const { return picture_; }
+  // The .npy type of an image whose elements are carried as bits, or empty.
+  const std::string& opaque_type() const { return opaque_type_; }
 
  private:
+  void add_npy(const std::string& path);
+  void check_only_moves(const std::string& path) const;
+
   const Operator& op_;
   Flags flags_;
   std::vector<Tensor> tensors_;
   std::optional<Picture> picture_;
+  std::string opaque_type_;
 };
 
 }  // namespace halops::cli
