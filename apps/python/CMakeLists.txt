@@ -2,14 +2,13 @@ find_package(nanobind CONFIG REQUIRED)
 
 # The build tree holds the whole package, so that PYTHONPATH=build/python imports it.
 set(package "${PROJECT_BINARY_DIR}/python/halops")
-foreach(file __init__.py _convert.py _mapping.py py.typed)
+foreach(file __init__.py _bits.py _convert.py _mapping.py py.typed)
   configure_file(halops/${file} "${package}/${file}" COPYONLY)
 endforeach()
 
 nanobind_add_module(_halops NB_SUPPRESS_WARNINGS NB_DOMAIN halops
                     arrays.cpp help.cpp keywords.cpp module.cpp preprocess.cpp settings.cpp)
 target_link_libraries(_halops PRIVATE halops_unsealed halops_internal)
-target_compile_definitions(_halops PRIVATE HALOPS_VERSION="${PROJECT_VERSION}")
 # Keeps our copy of Halide's runtime apart from any other in the process.
 target_link_options(_halops PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_halops PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")

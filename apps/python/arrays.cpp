@@ -44,56 +44,135 @@ struct Torch {
   nb::handle to_capsule;
   nb::handle from_capsule;
   nb::handle increment_version;
-  nb::handle unpack_dual;
+  nb::handle forward_ad;
+  nb::handle is_grad_enabled;
+  nb::handle is_tracing;  // These two are private, so they may be None.
+  nb::handle count_dispatch_modes;
   nb::handle module;
 };
 
-// Null for an object that is no torch tensor. It never imports torch.
-const Torch* torch_of(nb::handle object) {
+// Null until someone else has imported torch.
+const Torch* loaded_torch() {
   static Torch torch;  // Guarded by the GIL. Its references are kept for good.
   if (!torch.tensor_type) {
     const nb::handle dlpack = PyDict_GetItemString(PyImport_GetModuleDict(), "torch.utils.dlpack");
     if (!dlpack || !nb::hasattr(dlpack, "from_dlpack")) return nullptr;
     const auto find = [](const char* module, const char* name) {
-      return nb::getattr(nb::module_::import_(module), name).release();
+      return nb::getattr(nb::module_::import_(module), name, nb::none()).release();
     };
     torch = {find("torch", "Tensor"),
              find("torch.utils.dlpack", "to_dlpack"),
              find("torch.utils.dlpack", "from_dlpack"),
              find("torch.autograd.graph", "increment_version"),
-             find("torch.autograd.forward_ad", "unpack_dual"),
+             nb::module_::import_("torch.autograd.forward_ad").release(),
+             find("torch", "is_grad_enabled"),
+             find("torch._C", "_is_tracing"),
+             find("torch._C", "_len_torch_dispatch_stack"),
              nb::module_::import_("torch").release()};
   }
-  return nb::isinstance(object, torch.tensor_type) ? &torch : nullptr;
+  return &torch;
 }
 
-[[noreturn]] void refuse_dtype(const char* name, nb::handle array) {
+bool is_tensor(const Torch* torch, nb::handle object) {
+  return torch != nullptr &&
+         PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(torch->tensor_type.ptr()));
+}
+
+// Null for an object that is no torch tensor.
+const Torch* torch_of(nb::handle object) {
+  const Torch* torch = loaded_torch();
+  return is_tensor(torch, object) ? torch : nullptr;
+}
+
+bool is_tracing(const Torch& torch) {
+  const auto says_so = [](nb::handle function) { return !function.is_none() && nb::bool_(function()); };
+  if (says_so(torch.is_tracing)) return true;
+  // make_fx traces in a dispatch mode.
+  return says_so(torch.count_dispatch_modes) &&
+         !nb::module_::import_("torch.fx.experimental.proxy_tensor").attr("get_proxy_mode")().is_none();
+}
+
+void refuse_trace(const Torch& torch, const char* name) {
+  if (!is_tracing(torch)) return;
   throw_python(PyExc_ValueError,
-               "%s has elements of type %S, expected bools, integers or floats that DLPack can describe, "
-               "in native byte order and a whole number of elements apart",
-               name, nb::getattr(array, "dtype", nb::none()).ptr());
+               "%s is given under torch.jit.trace, the tracing ONNX export or the like, which would record "
+               "halops's result as a constant; call halops outside the traced model",
+               name);
+}
+
+bool has_tangent(const Torch& torch, nb::handle tensor) {
+  // Outside a dual level there is none, and unpack_dual would take a tenth of a small call to say so.
+  int level = 0;
+  if (nb::try_cast(nb::getattr(torch.forward_ad, "_current_level", nb::none()), level) && level < 0)
+    return false;
+  return !torch.forward_ad.attr("unpack_dual")(tensor)[1].is_none();
+}
+
+void refuse_gradient(const Torch& torch, const char* name, nb::handle tensor) {
+  // no_grad does not stop forward mode.
+  if ((nb::bool_(tensor.attr("requires_grad")) && nb::bool_(torch.is_grad_enabled())) ||
+      has_tangent(torch, tensor)) {
+    throw_python(PyExc_ValueError, "%s requires a gradient, which halops cannot pass on; use %s.detach()",
+                 name, name);
+  }
+}
+
+void refuse_mask(const char* name, nb::handle object) {
+  // A plain array's type is static, which spares it the look-up.
+  if (PyType_HasFeature(Py_TYPE(object.ptr()), Py_TPFLAGS_HEAPTYPE) == 0) return;
+  const nb::handle masked = PyDict_GetItemString(PyImport_GetModuleDict(), "numpy.ma");
+  if (masked && nb::hasattr(masked, "MaskedArray") && nb::isinstance(object, masked.attr("MaskedArray"))) {
+    throw_python(PyExc_ValueError,
+                 "%s is a masked array, whose mask halops would ignore; pass %s.filled(value), or %s.data",
+                 name, name, name);
+  }
+}
+
+// The depth is bounded, since a list can hold itself.
+void refuse_unless_plain(const char* name, nb::handle object, int levels_left) {
+  if (PyFloat_CheckExact(object.ptr()) || PyLong_CheckExact(object.ptr())) return;
+  if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr())) {
+    if (levels_left == 0) {
+      throw_python(PyExc_ValueError, "%s has lists more than %d deep", name, HALOPS_MAX_RANK);
+    }
+    for (const nb::handle entry : object) refuse_unless_plain(name, entry, levels_left - 1);
+  } else if (const Torch* torch = torch_of(object)) {
+    refuse_trace(*torch, name);
+    refuse_gradient(*torch, name, object);
+  } else {
+    refuse_mask(name, object);
+  }
+}
+
+void refuse_unless_in_reach(const char* name, nb::handle tensor) {
+  const bool is_in_reach = nb::bool_(tensor.attr("is_cpu")) || nb::bool_(tensor.attr("is_cuda"));
+  if (!is_in_reach || nb::bool_(tensor.attr("is_neg")())) {
+    throw_python(PyExc_ValueError, "%s is not plain CPU or CUDA memory; pass %s.cpu().resolve_neg()", name,
+                 name);
+  }
 }
 
 // What nanobind can import: the array itself, or a torch tensor's capsule.
 nb::object exporter_of(const char* name, nb::handle array) {
-  if (const Torch* torch = torch_of(array)) {
-    refuse_gradient(name, array);
-    const bool is_in_reach = nb::bool_(array.attr("is_cpu")) || nb::bool_(array.attr("is_cuda"));
-    if (!is_in_reach || nb::bool_(array.attr("is_neg")())) {
-      throw_python(PyExc_ValueError, "%s is not plain CPU or CUDA memory; pass %s.cpu().resolve_neg()", name,
-                   name);
-    }
+  const Torch* torch = loaded_torch();
+  // For a NumPy array too, which may be a traced tensor's memory.
+  if (torch != nullptr) refuse_trace(*torch, name);
+  if (is_tensor(torch, array)) {
+    refuse_gradient(*torch, name, array);
+    refuse_unless_in_reach(name, array);
     try {
       return torch->to_capsule(array);
     } catch (const nb::python_error& error) {  // A sparse or quantized tensor, for one.
       throw_python(PyExc_ValueError, "%s is not a plain dense tensor: %S", name, error.value().ptr());
     }
   }
+  refuse_mask(name, array);
   if (is_array(array)) return nb::borrow(array);
   throw_python(PyExc_TypeError, "%s is a %s, expected an array with DLPack, such as numpy.asarray(%s)", name,
                Py_TYPE(array.ptr())->tp_name, name);
 }
 
+// Its dtype is unset if the library lacks the type.
 Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& memory) {
   // Only torch says which stream to work on.
   const bool is_on_gpu = memory.device_type() == nb::device::cuda::value && torch_of(array) != nullptr;
@@ -111,7 +190,6 @@ Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& 
   tensor.data = const_cast<void*>(memory.data());
   if (is_on_gpu) tensor.device = {HALOPS_DEVICE_CUDA, memory.device_id()};
   tensor.dtype = library_dtype(memory.dtype());
-  if (tensor.dtype == HALOPS_DTYPE_UNSET) refuse_dtype(name, array);
   tensor.shape.rank = static_cast<int32_t>(memory.ndim());
   std::copy_n(memory.shape_ptr(), memory.ndim(), tensor.shape.extents);
   std::copy_n(memory.stride_ptr(), memory.ndim(), tensor.strides);
@@ -126,21 +204,41 @@ bool is_cuda_tensor(nb::handle object) {
   return torch_of(object) != nullptr && nb::bool_(object.attr("is_cuda"));
 }
 
-void refuse_gradient(const char* name, nb::handle object) {
-  const Torch* torch = torch_of(object);
-  if (torch == nullptr) return;
-  if (nb::bool_(object.attr("requires_grad")) || !torch->unpack_dual(object)[1].is_none()) {
-    throw_python(PyExc_ValueError, "%s requires a gradient, which halops cannot pass on; use %s.detach()",
-                 name, name);
+void refuse_unless_plain(const char* name, nb::handle object) {
+  refuse_unless_plain(name, object, HALOPS_MAX_RANK);
+}
+
+void refuse_unless_plain_memory(const char* name, nb::handle array) {
+  refuse_unless_plain(name, array);
+  if (torch_of(array) == nullptr) return;
+  refuse_unless_in_reach(name, array);
+  if (nb::bool_(array.attr("is_conj")())) {
+    throw_python(PyExc_ValueError, "%s is lazily conjugated; pass %s.resolve_conj()", name, name);
   }
+}
+
+void refuse_dtype(const char* name, nb::handle array) {
+  throw_python(
+      PyExc_ValueError,
+      "%s has elements of type %S, expected bools, integers or floats in native byte order (or, only "
+      "to move them, any plain type of 1, 2, 4 or 8 bytes), a whole number of elements apart",
+      name, nb::getattr(array, "dtype", nb::none()).ptr());
 }
 
 nb::object converter(const char* name) { return nb::module_::import_("halops._convert").attr(name); }
 
-Borrowed borrow_input(const char* name, nb::handle array) {
+std::optional<Borrowed> try_borrow_input(const char* name, nb::handle array) {
   nb::ndarray<nb::ro> memory;
-  if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) refuse_dtype(name, array);
-  return view_of(name, array, memory);
+  if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) return std::nullopt;
+  Borrowed borrowed = view_of(name, array, memory);
+  if (borrowed.dtype == HALOPS_DTYPE_UNSET) return std::nullopt;
+  return borrowed;
+}
+
+Borrowed borrow_input(const char* name, nb::handle array) {
+  std::optional<Borrowed> borrowed = try_borrow_input(name, array);
+  if (!borrowed) refuse_dtype(name, array);
+  return std::move(*borrowed);
 }
 
 Borrowed borrow_output(const char* name, nb::handle array) {
@@ -149,7 +247,9 @@ Borrowed borrow_output(const char* name, nb::handle array) {
     borrow_input(name, array);  // Throws if that fails too.
     throw_python(PyExc_ValueError, "%s is read-only, expected a writable array", name);
   }
-  return view_of(name, array, nb::ndarray<nb::ro>(memory));
+  Borrowed borrowed = view_of(name, array, nb::ndarray<nb::ro>(memory));
+  if (borrowed.dtype == HALOPS_DTYPE_UNSET) refuse_dtype(name, array);
+  return borrowed;
 }
 
 void* stream_for(const View& tensor, nb::handle array) {

@@ -5,6 +5,8 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <optional>
+
 #include "halops/tensor.hpp"
 
 namespace halops::python {
@@ -18,11 +20,21 @@ struct Borrowed : View {
 
 bool is_array(nb::handle object);
 bool is_cuda_tensor(nb::handle object);
-void refuse_gradient(const char* name, nb::handle object);
+
+// Refuses an object, or a nested list with one, that means more than its numbers: it has a mask, or it is a
+// tensor that autograd or a trace follows.
+void refuse_unless_plain(const char* name, nb::handle object);
+
+// The same, and a torch tensor whose memory does not hold its values.
+void refuse_unless_plain_memory(const char* name, nb::handle array);
+
+[[noreturn]] void refuse_dtype(const char* name, nb::handle array);
 
 // A function of _convert.py, for an argument that the library cannot take as it is.
 nb::object converter(const char* name);
 
+// Nothing if the library lacks the type of the array's elements.
+std::optional<Borrowed> try_borrow_input(const char* name, nb::handle array);
 Borrowed borrow_input(const char* name, nb::handle array);
 Borrowed borrow_output(const char* name, nb::handle array);
 

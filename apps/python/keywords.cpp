@@ -20,7 +20,7 @@ nb::object unboxed(const char* name, nb::handle value) {
   if (PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr()) || !nb::hasattr(value, "item")) {
     return nb::borrow(value);
   }
-  refuse_gradient(name, value);
+  refuse_unless_plain(name, value);
   for (const nb::handle extent : value.attr("shape")) {
     if (!extent.equal(nb::int_(1))) refuse(PyExc_ValueError, name, value, "one element");
   }
@@ -74,7 +74,7 @@ nb::object as_list(const char* name, nb::handle value) {
   if (PyList_Check(value.ptr()) || PyTuple_Check(value.ptr()) || !nb::hasattr(value, "tolist")) {
     return nb::borrow(value);
   }
-  refuse_gradient(name, value);
+  refuse_unless_plain(name, value);
   return value.attr("tolist")();
 }
 
@@ -109,7 +109,7 @@ halops_reals parse_reals(const Attribute& attribute, nb::handle value) {
 
 // A copy, which no other thread can change while the call runs without the GIL.
 halops_boxes parse_boxes(const char* name, nb::handle value, BoxList& box_list) {
-  refuse_gradient(name, value);
+  refuse_unless_plain(name, value);
   const auto corners =
       nb::cast<nb::ndarray<const int32_t, nb::shape<-1, 4>>>(converter("boxes")(name, value));
   const size_t count = corners.shape(0);
@@ -176,6 +176,12 @@ int32_t parse_choice(const char* name, nb::handle value, const Choices& choices)
   const Choice* choice = find_named(choices, parse_text(name, value));
   if (choice == nullptr) refuse(PyExc_ValueError, name, value, ("one of " + quoted_names(choices)).c_str());
   return choice->value;
+}
+
+void refuse_unknown_sizes(const Shape& result) {
+  if (std::find(result.begin(), result.end(), HALOPS_UNKNOWN) == result.end()) return;
+  throw_python(PyExc_ValueError,
+               "sizes has -1, expected a known extent: only a shape query takes an unknown one");
 }
 
 Shape parse_shape(const char* name, nb::handle value) {

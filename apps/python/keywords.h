@@ -4,6 +4,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -32,6 +33,13 @@ Parsed<Options> parse_options(const nb::kwargs& keywords) {
   apply_keywords(keywords, attributes_of<Options>(), static_cast<Options*>(&parsed), parsed.box_list);
   return parsed;
 }
+
+inline bool has_unknown(const halops_ints& sizes) {
+  return std::find(sizes.values, sizes.values + sizes.count, HALOPS_UNKNOWN) != sizes.values + sizes.count;
+}
+
+// For the shape of a result whose inputs are arrays, so that only `sizes` can have left an extent unknown.
+void refuse_unknown_sizes(const Shape& result);
 
 int32_t parse_choice(const char* name, nb::handle value, const Choices& choices);
 Shape parse_shape(const char* name, nb::handle value);

@@ -2,6 +2,7 @@
 #include <nanobind/stl/vector.h>
 #include <nanobind/typing.h>
 
+#include <optional>
 #include <string>
 #include <type_traits>
 
@@ -11,6 +12,7 @@
 #include "keywords.h"
 #include "preprocess.h"
 #include "settings.h"
+#include "shapes/layout.h"
 
 namespace halops::python {
 namespace {
@@ -25,6 +27,8 @@ struct Operand {
     if (is_array(given)) {
       Borrowed borrowed = borrow_input(name, given);
       if (fits(borrowed, image_dtype)) return borrowed;
+    } else {
+      refuse_unless_plain(name, given);
     }
     return borrow_input(name, converter(converter_name)(name, given, halops_dtype_name(image_dtype), image));
   }
@@ -43,6 +47,40 @@ template <typename Options, typename = void>
 constexpr bool kHasOutDtype = false;
 template <typename Options>
 constexpr bool kHasOutDtype<Options, std::void_t<decltype(Options::out_dtype)>> = true;
+
+template <typename Options, typename = void>
+constexpr bool kHasLayout = false;
+template <typename Options>
+constexpr bool kHasLayout<Options, std::void_t<decltype(Options::layout)>> = true;
+
+template <typename Options, typename = void>
+constexpr bool kHasSizes = false;
+template <typename Options>
+constexpr bool kHasSizes<Options, std::void_t<decltype(Options::sizes)>> = true;
+
+// The options of a call on an image of this shape.
+template <typename Options>
+Parsed<Options> parse_options_for(const halops_shape& x, const nb::kwargs& keywords) {
+  auto options = parse_options<Options>(keywords);
+  if constexpr (kHasLayout<Options>) {
+    if (options.layout == nullptr) glue::refuse_likely_channels_last(x);
+  }
+  return options;
+}
+
+// Runs an operator on an x whose type the library lacks, if it only has to move the elements.
+nb::object move_bits(const char* name, nb::handle x, const nb::tuple& others, nb::handle out,
+                     const nb::kwargs& keywords) {
+  // Their views as integers would no longer show it.
+  refuse_unless_plain_memory("x", x);
+  refuse_unless_plain_memory("out", out);
+  for (const auto [keyword, value] : keywords) refuse_unless_plain(nb::str(keyword).c_str(), value);
+  const nb::object function = nb::module_::import_("halops._halops").attr(name);
+  nb::object result = nb::module_::import_("halops._bits").attr("move")(function, x, others, out, keywords);
+  if (result.is_none()) refuse_dtype("x", x);
+  if (!out.is_none()) mark_written(out);
+  return result;
+}
 
 template <typename Options>
 constexpr bool kTakesImage = !std::is_same_v<Options, halops_affine_grid_options>;
@@ -68,7 +106,10 @@ struct Operator {
   template <typename... Others>
   static nb::object run(nb::handle model, nb::handle out, const nb::kwargs& keywords, const View& first,
                         const Others&... others) {
-    const auto options = parse_options<Options>(keywords);
+    const auto options = parse_options_for<Options>(first.shape, keywords);
+    if constexpr (kHasSizes<Options>) {
+      if (has_unknown(options.sizes)) refuse_unknown_sizes(query(options, first.shape, others.shape...));
+    }
     const auto fill = [&](const View& result) {
       call_without_gil(stream_for(first, model), Run, &first, &others..., &options, &result);
     };
@@ -92,20 +133,23 @@ template <typename Options, auto Query, auto Run>
 void define_operator(nb::module_& module, const char* name, const char* summary) {
   using Op = Operator<Options, Query, Run>;
   constexpr const char* kInput = kTakesImage<Options> ? "x" : kTheta.name;
-  const auto run = [](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+  const auto run = [name](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+    const std::optional<Borrowed> input =
+        kTakesImage<Options> ? try_borrow_input(kInput, x) : kTheta.borrow(x, x, HALOPS_FLOAT32);
+    if (!input) return move_bits(name, x, nb::tuple(), out, keywords);
     if constexpr (std::is_same_v<Options, halops_pad_options>) {
       // Reading it as a number would wait for the device.
       if (keywords.contains("value") && is_cuda_tensor(keywords["value"])) {
         const nb::object value = keywords.attr("pop")("value");
-        return Operator<Options, pad_shape_with_tensor, halops_pad>::run(
-            x, out, keywords, borrow_input(kInput, x), borrow_input("value", value));
+        return Operator<Options, pad_shape_with_tensor, halops_pad>::run(x, out, keywords, *input,
+                                                                         borrow_input("value", value));
       }
     }
-    return Op::run(x, out, keywords,
-                   kTakesImage<Options> ? borrow_input(kInput, x) : kTheta.borrow(x, x, HALOPS_FLOAT32));
+    return Op::run(x, out, keywords, *input);
   };
   const auto query = [](nb::handle x, const nb::kwargs& keywords) {
-    return to_tuple(Op::query(parse_options<Options>(keywords), parse_shape(kInput, x)));
+    const Shape shape = parse_shape(kInput, x);
+    return to_tuple(Op::query(parse_options_for<Options>(shape, keywords), shape));
   };
   define_run<Options>(module, name, summary, kInput + std::string(": _Array"), "_Array", run, kInput);
   define_query<Options>(module, name, kInput + std::string(kShape), query, kInput);
@@ -115,13 +159,16 @@ void define_operator(nb::module_& module, const char* name, const char* summary)
 template <typename Options, auto Query, auto Run>
 void define_operator(nb::module_& module, const char* name, const Operand& second, const char* summary) {
   using Op = Operator<Options, Query, Run>;
-  const auto run = [second](nb::handle x, nb::handle other, nb::handle out, const nb::kwargs& keywords) {
-    const Borrowed image = borrow_input("x", x);
-    return Op::run(x, out, keywords, image, second.borrow(other, x, image.dtype));
+  const auto run = [name, second](nb::handle x, nb::handle other, nb::handle out,
+                                  const nb::kwargs& keywords) {
+    const std::optional<Borrowed> image = try_borrow_input("x", x);
+    if (!image) return move_bits(name, x, nb::make_tuple(other), out, keywords);
+    return Op::run(x, out, keywords, *image, second.borrow(other, x, image->dtype));
   };
   const auto query = [second](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
+    const Shape shape = parse_shape("x", x);
     return to_tuple(
-        Op::query(parse_options<Options>(keywords), parse_shape("x", x), parse_shape(second.name, other)));
+        Op::query(parse_options_for<Options>(shape, keywords), shape, parse_shape(second.name, other)));
   };
   const std::string other = std::string(", ") + second.name;
   define_run<Options>(module, name, summary, "x: _Array" + other + ": object", "_Array", run, "x",
@@ -136,7 +183,8 @@ halops_status pad_with_attribute(halops_context* context, const halops_tensor* x
 }
 
 nb::tuple query_window(nb::handle x, const nb::kwargs& keywords) {
-  const auto [pads, extents] = window(parse_shape("x", x), parse_options<halops_window_options>(keywords));
+  const Shape shape = parse_shape("x", x);
+  const auto [pads, extents] = window(shape, parse_options_for<halops_window_options>(shape, keywords));
   return nb::make_tuple(pads, extents);
 }
 
@@ -183,7 +231,7 @@ void define_operators(nb::module_& module) {
 }  // namespace halops::python
 
 NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
-  module.attr("_version") = HALOPS_VERSION;
+  module.attr("_version") = halops_version();
   module.attr("_Array") = nanobind::type_var("_Array");
   nanobind::register_exception_translator(halops::python::translate_error);
   halops::python::define_operators(module);

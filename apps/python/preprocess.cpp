@@ -41,6 +41,7 @@ struct Frames {
 nb::object run(nb::handle given, nb::handle out, const nb::kwargs& keywords) {
   const auto options = parse_options<Options>(keywords);
   const Frames frames(given, keywords.get("format", nb::none()));
+  if (has_unknown(options.sizes)) refuse_unknown_sizes(preprocess_shape(frames.shapes, options));
   const auto fill = [&](const View& result) {
     call_without_gil(stream_for(frames.tensors[0], frames.first), halops_preprocess, frames.tensors.data(),
                      static_cast<int32_t>(frames.tensors.size()), &options, &result);

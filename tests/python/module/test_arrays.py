@@ -109,9 +109,8 @@ def test_out_may_not_overlap_the_input():
     [
         ([[1.0]], TypeError, "x is a list"),
         (None, TypeError, "x is a NoneType"),
-        (IMAGE.astype(np.complex64), ValueError, "complex64"),
+        (IMAGE.astype(np.complex128), ValueError, "complex128"),
         (IMAGE.astype(object), ValueError, "object"),
-        (IMAGE.astype(">f4"), ValueError, "byte order"),
         (np.zeros(IMAGE.shape, "f4,u1")["f0"], ValueError, "whole number of elements"),
         (np.zeros([1] * 9), ValueError, "rank 9"),
     ],
@@ -147,3 +146,34 @@ def test_results_are_freed():
     for _ in range(200):
         halops.pad(IMAGE[0, 0], pads=[500] * 4)  # 1000 pages.
     assert resident_pages() - before < 20_000
+
+
+def test_a_masked_array_is_refused_wherever_it_comes_in():
+    def masked(*shape, dtype="f4"):
+        return np.ma.masked_all(shape, dtype)
+
+    frame = np.zeros((8, 8, 3), np.uint8)
+    for name, call in [
+        ("x", lambda: our_pad(masked(2, 3, 4, 4))),
+        ("x", lambda: our_pad(masked(2, 3, 4, 4, dtype="c8"))),
+        ("x", lambda: halops.pad_shape(masked(2, dtype=int), pads=[1] * 4)),
+        ("out", lambda: our_pad(IMAGE, out=masked(2, 3, 16, 12))),
+        ("out", lambda: our_pad(IMAGE.astype("c8"), out=masked(2, 3, 16, 12, dtype="c8"))),
+        ("value", lambda: halops.pad(IMAGE, pads=PADS, value=np.ma.masked)),
+        ("value", lambda: halops.pad(IMAGE.astype("c8"), pads=PADS, value=np.ma.masked)),
+        ("scales", lambda: halops.resize(IMAGE, scales=masked(2))),
+        ("grid", lambda: halops.grid_sample(IMAGE, masked(2, 4, 4, 2, dtype="f8"))),
+        ("theta", lambda: halops.affine_grid([masked(2, 3)], sizes=[2, 2])),
+        ("filter", lambda: halops.dilation2d(IMAGE, masked(2, 2, dtype=bool))),
+        (r"frames\[1\]", lambda: halops.preprocess([frame, masked(8, 8, 3, dtype="u1")], sizes=[4, 4])),
+        ("boxes", lambda: halops.preprocess(frame, sizes=[4, 4], boxes=[masked(4)])),
+        ("mean", lambda: halops.preprocess(frame, sizes=[4, 4], mean=[0, np.ma.masked, 0])),
+    ]:
+        with pytest.raises(ValueError, match=f"^{name} is a masked array"):
+            call()
+
+
+def test_another_subclass_is_its_array():
+    assert_array_equal(
+        our_pad(IMAGE.view(type("Subclass", (np.ndarray,), {}))), numpy_pad(IMAGE), strict=True
+    )

@@ -79,3 +79,48 @@ def test_every_query_passes_unknown_extents_on():
 def test_window():
     found = halops.window([1, 3, 224, 224], kernel=[7, 7], strides=[2, 2], padding="SAME")
     assert found == ([0, 0, 2, 2, 0, 0, 3, 3], [112, 112])
+
+
+WITH_LAYOUT = {
+    "resize": ([], {"sizes": [4, 4]}),
+    "grid_sample": ([np.zeros((1, 2, 2, 2), np.float32)], {}),
+    "affine_sample": ([np.zeros((1, 2, 3), np.float32)], {"sizes": [4, 4]}),
+    "dilation2d": ([np.ones((3, 3), bool)], {}),
+    "erosion2d": ([np.ones((3, 3), bool)], {}),
+    "depth_to_space": ([], {"block_size": 2}),
+    "space_to_depth": ([], {"block_size": 2}),
+}
+
+
+@pytest.mark.parametrize("op", WITH_LAYOUT)
+def test_what_looks_channels_last_needs_a_layout(op):
+    x, (others, attrs) = np.zeros((1, 48, 64, 4), np.uint8), WITH_LAYOUT[op]
+    run, query, shapes = getattr(halops, op), getattr(halops, f"{op}_shape"), [each.shape for each in others]
+    for layout in "NHWC", "NCHW":
+        out = run(x, *others, layout=layout, **attrs)
+        assert query(x.shape, *shapes, layout=layout, **attrs) == out.shape
+    for call in (
+        lambda: run(x, *others, **attrs),
+        lambda: run(x, *others, out=out, **attrs),
+        lambda: query(x.shape, *shapes, **attrs),
+    ):
+        with pytest.raises(ValueError, match="NHWC.*NCHW|NCHW.*NHWC"):
+            call()
+
+
+def test_the_trap_is_in_window_and_rank_3_but_not_in_pad_or_a_small_feature_map():
+    with pytest.raises(ValueError, match="NHWC"):
+        halops.window([-1, 48, 64, 3], kernel=[3, 3])
+    with pytest.raises(ValueError, match="HWC"):
+        halops.resize(np.zeros((48, 64, 3), np.uint8), scales=[2])
+    assert halops.pad(np.zeros((1, 48, 64, 3)), pads=[1, 1], axes=[1]).shape == (1, 50, 64, 3)
+    assert halops.resize(np.zeros((1, 512, 4, 4)), sizes=[8, 8]).shape == (1, 512, 8, 8)
+
+
+@pytest.mark.parametrize("out", [None, np.zeros((1, 1, 8, 8), np.float32)])
+def test_only_a_query_takes_an_unknown_size(out):
+    x, theta = np.zeros((1, 1, 4, 6), np.float32), np.zeros((1, 2, 3))
+    for op, *inputs in ("resize", x), ("affine_grid", theta), ("affine_sample", x, theta), ("preprocess", X):
+        with pytest.raises(ValueError, match="^sizes has -1"):
+            getattr(halops, op)(*inputs, sizes=[-1, 8], out=out)
+    assert halops.resize(x, sizes=[-1, -1, 8, 8], out=out).shape == (1, 1, 8, 8)

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import timeit
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -67,3 +68,15 @@ def test_a_call_without_pixels_takes_under_5_microseconds(has_out):
 
 def test_functions_pickle():
     assert pickle.loads(pickle.dumps(halops.grid_sample)) is halops.grid_sample
+
+
+def test_the_version_is_the_header_s():
+    header = Path(__file__).parents[3] / "runtime_glue/include/halops/types.h"
+    assert f'#define HALOPS_VERSION "{halops.__version__}"' in header.read_text()
+
+
+def test_a_wheel_has_that_version_and_the_licences():
+    if not any(PACKAGE.parent.glob("halops-*.dist-info")):
+        pytest.skip("needs an installed wheel")
+    assert metadata.version("halops") == halops.__version__
+    assert {"LICENSE", "NOTICE"} <= {file.name for file in metadata.files("halops")}

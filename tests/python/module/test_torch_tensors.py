@@ -1,11 +1,14 @@
 """Arrays in and out, with torch."""
 
+import io
 import timeit
 
 import numpy as np
 import pytest
 import torch
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
+from torch.utils.flop_counter import FlopCounterMode
 
 import halops
 
@@ -75,6 +78,8 @@ def test_a_gradient_is_refused_wherever_it_comes_in():
         "grid": lambda: halops.grid_sample(IMAGE, learned(2, 4, 4, 2)),
         "theta": lambda: halops.affine_grid(learned(1, 2, 3).double(), sizes=[2, 2]),
         "filter": lambda: halops.dilation2d(IMAGE.numpy(), learned(2, 2, 3)),
+        "fill": lambda: halops.grid_sample(IMAGE.cfloat(), [[[[0, 0]]]], mode="nearest", fill=learned(1)),
+        "boxes": lambda: halops.preprocess(IMAGE[0, 0].byte(), sizes=[2, 2], boxes=[learned(4)]),
     }.items():
         with pytest.raises(ValueError, match=f"^{name} requires a gradient"):
             call()
@@ -85,11 +90,11 @@ def test_a_gradient_is_refused_wherever_it_comes_in():
     [
         IMAGE.to("meta"),
         IMAGE.to_sparse(),
-        IMAGE.cfloat(),
+        IMAGE.cdouble(),
         IMAGE.cfloat().conj().imag,
-        IMAGE.to(torch.float8_e5m2),
+        IMAGE.cfloat().conj(),
     ],
-    ids=["another device", "sparse", "complex", "lazily negated", "float8"],
+    ids=["another device", "sparse", "complex128", "lazily negated", "lazily conjugated"],
 )
 def test_what_is_not_plain_memory_is_refused(x):
     with pytest.raises(ValueError, match="^x "):
@@ -133,3 +138,109 @@ def test_preprocess_takes_tensors_for_frames_boxes_and_statistics():
     assert halops.preprocess_shape([frame.shape, frame.shape], sizes=[4, 6]) == (2, 3, 4, 6)
     with pytest.raises(ValueError, match=r"boxes.detach\(\)"):
         halops.preprocess(frame, sizes=[4, 6], boxes=boxes.requires_grad_())
+
+
+def calls_with(wrap):
+    """A call for each way in which a tensor can come in, and that tensor's name."""
+    frame, box = (IMAGE[0, 0] * 255).byte(), torch.tensor([1.0, 2, 7, 6])
+    grid, theta, half = IMAGE[:, :2].permute(0, 2, 3, 1), IMAGE[:, 0, :2, :3], torch.tensor(0.5)
+    return [
+        ("x", lambda: halops.resize(wrap(IMAGE), sizes=[4, 4])),
+        ("x", lambda: halops.pad(wrap(IMAGE.cfloat()), **PADS)),
+        ("out", lambda: halops.pad(IMAGE, out=wrap(torch.zeros(2, 3, 16, 12)), **PADS).detach()),
+        ("value", lambda: halops.pad(IMAGE, value=wrap(half), **PADS)),
+        ("scales", lambda: halops.resize(IMAGE, scales=wrap(torch.tensor([2.0, 3])))),
+        ("grid", lambda: halops.grid_sample(IMAGE, wrap(grid))),
+        ("theta", lambda: halops.affine_sample(IMAGE, wrap(theta.double()), sizes=[4, 4])),
+        ("theta", lambda: halops.affine_sample(IMAGE, [[[wrap(half), 0, 0], [0, 1, 0]]], sizes=[4, 4])),
+        ("filter", lambda: halops.erosion2d(IMAGE, wrap(theta.bfloat16()))),
+        ("boxes", lambda: halops.preprocess(frame, sizes=[4, 4], boxes=wrap(box))),
+        ("mean", lambda: halops.preprocess(frame, sizes=[4, 4], mean=wrap(half))),
+    ]
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_a_parameter_is_its_values_where_gradients_are_off(mode):
+    for (name, call), (_, plain) in zip(calls_with(torch.nn.Parameter), calls_with(lambda each: each)):
+        with pytest.raises(ValueError, match=f"^{name} requires a gradient"):
+            call()
+        with mode():
+            result = call()
+        assert not result.requires_grad
+        assert_same(result, plain())
+
+
+def test_a_tangent_is_refused_under_no_grad_too():
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), torch.no_grad(), pytest.raises(ValueError, match="gradient"):
+        halops.resize(forward.make_dual(IMAGE, IMAGE), sizes=[4, 4])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: halops.resize(x, sizes=[12, 10]),
+        lambda x: halops.pad(x.cfloat(), pads=[0] * 8).real,
+        lambda x: torch.from_numpy(halops.resize(x.numpy(), sizes=[12, 10])),
+        lambda x: halops.preprocess(x[0, 0].byte(), sizes=[12, 10]),
+        lambda x: halops.resize_shape(x.shape, scales=[2, 2])[2],
+    ],
+    ids=["tensor", "complex", "by NumPy", "preprocess", "query"],
+)
+def test_a_trace_is_refused(call):
+    class Model(torch.nn.Module):
+        def forward(self, x):
+            return x + call(x)
+
+    with pytest.raises(ValueError, match="torch.jit.trace"):
+        torch.jit._trace.trace(Model(), IMAGE)  # Its public name is gone from torch 2.16.
+    with pytest.raises(ValueError, match="tracing ONNX export"):
+        torch.onnx.export(Model(), (IMAGE,), io.BytesIO(), dynamo=False)
+    assert Model()(IMAGE).shape == IMAGE.shape
+
+
+def test_make_fx_is_refused_and_other_dispatch_modes_are_not():
+    with pytest.raises(ValueError, match="as a constant"):
+        make_fx(lambda x: x + halops.resize(x, sizes=[12, 10]))(IMAGE)
+    with FlopCounterMode(display=False):
+        assert_same(halops.pad(IMAGE, **PADS), torch_pad(IMAGE))
+
+
+FLOAT8 = [
+    torch.float8_e4m3fn,
+    torch.float8_e4m3fnuz,
+    torch.float8_e5m2,
+    torch.float8_e5m2fnuz,
+    torch.float8_e8m0fnu,
+]
+
+
+@pytest.mark.filterwarnings("ignore:ComplexHalf")
+@pytest.mark.parametrize("dtype", [torch.complex64, torch.complex32, *FLOAT8])
+def test_other_types_move_and_round_their_constant(dtype):
+    wide = torch.complex64 if dtype.is_complex else torch.float32
+    x = (IMAGE * (1 + 2j) if dtype.is_complex else IMAGE).to(dtype).transpose(2, 3)
+    for value in 0.3, torch.tensor(0.3), np.float32(0.3):
+        ours = halops.pad(x, value=value, **PADS)
+        assert ours.dtype == dtype
+        assert_same(ours.to(wide), torch_pad(x.to(wide), 0.3).to(dtype).to(wide))
+    out = torch.empty(2, 12, 5, 6, dtype=dtype)
+    assert halops.space_to_depth(x, block_size=2, mode="CRD", out=out) is out and out._version > 0
+    assert_same(out.to(wide), torch.pixel_unshuffle(x.to(wide), 2))
+
+
+@pytest.mark.parametrize(
+    "dtype, value",
+    [
+        (torch.float8_e4m3fn, 1000),
+        (torch.float8_e4m3fn, -torch.inf),
+        (torch.float8_e5m2, 1e6),
+        (torch.float8_e5m2, 1j),
+        (torch.float8_e8m0fnu, -1),
+        (torch.complex64, 1e39j),
+    ],
+)
+def test_a_constant_that_another_type_cannot_hold_is_refused(dtype, value):
+    with pytest.raises(ValueError, match="^value is .* cannot hold"):
+        halops.pad(IMAGE.to(dtype), value=value, **PADS)
