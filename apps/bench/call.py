@@ -80,6 +80,14 @@ class Call:
         return bool(self.attrs.get("antialias", self.attrs.get("like", "").startswith("pillow")))
 
     @property
+    def alpha(self) -> bool:
+        """Whether a resize takes the last channel for straight alpha."""
+        is_la_or_rgba = self.is_packed and self.planar.dtype == "uint8" and self.planar.shape[1] in (2, 4)
+        return bool(
+            self.attrs.get("alpha", is_la_or_rgba and self.attrs.get("like", "").startswith("pillow"))
+        )
+
+    @property
     def align_corners(self) -> bool:
         return bool(self.attrs.get("align_corners", self.attrs.get("coordinates") == "align_corners"))
 

@@ -61,7 +61,8 @@ class Workload:
 
 def load(path: Path) -> list[Workload]:
     workloads = []
-    for number, line in enumerate(path.read_text().splitlines(), start=1):
+    # Some editors start a file with a byte-order mark.
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), start=1):
         try:
             if line.strip():
                 workloads.append(Workload(**json.loads(line)))

@@ -147,3 +147,18 @@ def test_a_race_of_chains_tells_the_exact_from_the_near():
     outcome = race(small, halops.targets()[-1:], [Peer("Twin", "1", None, links)], rounds=1)
     assert {time.form: time.is_exact for time in outcome.peers} == {"exact": True, "near": False}
     assert list(outcome.resize_ms) == halops.targets()[-1:] and outcome.fill_ms > 0
+
+
+def test_a_workload_file_may_start_with_a_byte_order_mark(tmp_path):
+    workload, file = replace(CUBIC, use="für Bilder"), tmp_path / "workloads.jsonl"
+    file.write_text(json.dumps(asdict(workload), ensure_ascii=False), "utf-8-sig")
+    assert workloads.load(file) == [workload]
+
+
+@pytest.mark.parametrize("channels", [2, 4])
+@pytest.mark.parametrize("alpha", [{}, {"alpha": False}])
+def test_pillow_races_with_the_call_s_alpha(channels, alpha):
+    attrs = {"layout": "NHWC", "like": "pillow", "sizes": [17, 19]} | alpha
+    call = make_call(workloads.Workload("alpha", "resize", "uint8", [1, 40, 50, channels], attrs))
+    ours, theirs = call.entry(), peers.load("pillow", 1).forms(call)["Image"]()
+    np.testing.assert_array_equal(theirs.read(theirs.run()), ours.read(ours.run()))

@@ -30,7 +30,7 @@ def forms(call: Call, threads: int) -> Forms:
         return {}
     # RGB may be faster with a fourth channel, which is how Pillow stores it.
     channels = call.planar.shape[1]
-    groups = {1} if channels == 1 else {1, min(channels, 4), 4}
+    groups = {channels} if channels == 1 or call.alpha else {1, min(channels, 4), 4}
     return {f"{group}-channel": partial(_prepare, call, group, threads) for group in sorted(groups)}
 
 
@@ -73,4 +73,4 @@ def links(recipe: Recipe, threads: int) -> chains.Links:
 
 def _options(call: Call, threads: int) -> Any:
     pool = ResizerThreadPool(threads) if threads > 1 else None
-    return ResizeOptions(ALGORITHMS[call.mode], use_alpha=False, thread_pool=pool)
+    return ResizeOptions(ALGORITHMS[call.mode], use_alpha=call.alpha, thread_pool=pool)

@@ -27,9 +27,10 @@ def can_resize(call: Call) -> bool:
 
 
 def images(call: Call) -> list[Image.Image]:
-    """RGB images if the call has such, and else one for each plane."""
-    if call.planar.shape[1] == 3 and call.planar.dtype == "uint8":
-        return [Image.fromarray(picture) for picture in call.pictures(3)]
+    """RGB, LA or RGBA images if the call has such, and else one for each plane."""
+    channels = call.planar.shape[1]
+    if channels in ((2, 4) if call.alpha else (3,)) and call.planar.dtype == "uint8":
+        return [Image.fromarray(picture) for picture in call.pictures(channels)]
     return [Image.fromarray(picture[..., 0]) for picture in call.pictures(1)]
 
 
