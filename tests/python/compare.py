@@ -1,5 +1,7 @@
 """Holds halops to a peer's result, within the accuracy that docs/operators.md promises."""
 
+import functools
+
 import numpy as np
 
 import halops
@@ -7,6 +9,26 @@ import halops
 ROUNDING = {"float32": 1e-5, "float64": 1e-12, "float16": 2**-10}  # Of the largest magnitude.
 DRIFT = 2e-7  # Of the range, for each pixel of an axis, where positions are float32.
 MOST_BIAS = 0.35  # Truncating in place of rounding gives 0.5.
+WITHOUT_LAYOUT = {"pad", "affine_grid", "preprocess"}
+
+
+class NothingToCompare(AssertionError):
+    """`where` picks no output."""
+
+
+def redrawn(test):
+    """Draws another call in place of one that leaves nothing to compare, as when every output is a tie."""
+
+    @functools.wraps(test)
+    def with_redraws(draw, **parameters):
+        for _ in range(20):
+            try:
+                return test(draw, **parameters)
+            except NothingToCompare:
+                draw.shift_real_output()
+        return test(draw, **parameters)
+
+    return with_redraws
 
 
 def allowance(x, drifting_extents=(), dtype=None):
@@ -48,6 +70,9 @@ def assert_matches(theirs, op, *inputs, within=0, where=True, bias=0, **attrs):
     `where` picks the outputs to compare, and `bias` is the mean of ours less theirs that is expected.
     """
     theirs = np.asarray(theirs)
+    if op not in WITHOUT_LAYOUT and inputs[0].ndim >= 3 and inputs[0].shape[-1] <= 4:
+        # So narrow an image looks channels-last, and would be refused.
+        attrs.setdefault("layout", "NC" + "DHW"[5 - inputs[0].ndim :])
     call = f"{op}({', '.join(f'{each.dtype}{list(each.shape)}' for each in inputs)}, **{attrs})"
     assert getattr(halops, f"{op}_shape")(*(each.shape for each in inputs), **attrs) == theirs.shape, call
     for target in halops.targets():
@@ -59,16 +84,26 @@ def assert_matches(theirs, op, *inputs, within=0, where=True, bias=0, **attrs):
 
 def assert_close(ours, theirs, within, where, bias, call):
     assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), call
+    where = np.broadcast_to(where, ours.shape)
+    if not where.any():
+        raise NothingToCompare(f"no output is compared: {call}")
     if not np.any((ours != theirs) & where):
         return
     errors = np.subtract(ours, theirs, dtype=np.result_type(ours, np.float32)) * where
     worst = tuple(map(int, np.unravel_index(np.abs(errors).argmax(), errors.shape)))
     found = f"{ours[worst]} for {theirs[worst]} at {worst}, allowed {within:.3g}: {call}"
     assert within > 0 and abs(errors[worst]) <= within, found
-    if ours.dtype.kind in "iu" and ours.size >= 500 and within < 2:
-        assert abs(errors.mean() - bias) <= MOST_BIAS, f"biased by {errors.mean():+.2f}: {call}"
+    if ours.dtype.kind in "iu" and where.sum() >= 500 and within < 2:
+        mean = errors.mean(where=where)
+        assert abs(mean - bias) <= MOST_BIAS, f"biased by {mean:+.2f}: {call}"
 
 
-def assert_differs(theirs, op, *inputs, **attrs):
-    """For the differences that docs/coming-from.md lists: fails once a peer has dropped one."""
-    assert not np.allclose(getattr(halops, op)(*inputs, **attrs), theirs, rtol=0, atol=1e-4)
+def assert_differs(theirs, right, op, *inputs, within=0, **attrs):
+    """For the differences that docs/coming-from.md lists: ours is `right`, and theirs is not.
+
+    It fails once a peer has dropped the difference.
+    """
+    assert_matches(right, op, *inputs, within=within, **attrs)
+    theirs = np.asarray(theirs)
+    assert (theirs.shape, theirs.dtype) == (right.shape, right.dtype) and np.isfinite(theirs).all()
+    assert np.abs(np.subtract(theirs, right, dtype=np.float64)).max() > within + 1e-4, "the peer agrees"

@@ -19,6 +19,10 @@ class Draw:
         self.rng = np.random.default_rng(self.random.getrandbits(64))
         self.real_input, self.real_output = real_size or (None, None)
 
+    def shift_real_output(self):
+        """Away from a whole ratio, at which every position can be a tie."""
+        self.real_output = self.real_output and [m + 1 for m in self.real_output]
+
     def pick(self, *options):
         return self.random.choice(options)
 

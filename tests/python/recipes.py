@@ -3,7 +3,7 @@
 import numpy as np
 import PIL
 
-LIKE_PILLOW = "pillow13" if int(PIL.__version__.partition(".")[0]) >= 13 else "pillow"
+LIKE_PILLOW = "pillow" if int(PIL.__version__.partition(".")[0]) >= 13 else "pillow12"
 IMAGENET = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225]}
 
 

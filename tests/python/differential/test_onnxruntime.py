@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
+from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order, redrawn
 from onnx import helper
 from recipes import IMAGENET
 
@@ -33,6 +33,7 @@ def changed_extents(draw, extents):
     return [m + (m == n) for m, n in zip(draw.new_extents(extents), extents)]
 
 
+@redrawn
 def test_resize_nearest(draw):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x = draw.planar(extents, draw.pick("float32", "uint8", "int8", "int32"))
@@ -163,18 +164,26 @@ def test_differs_by_truncating_integers():
 
 
 @pytest.mark.parametrize(
-    "attrs, without_effect",
+    "attrs, without_effect, rows, columns",
     [
-        ({"scales": [1.3, 2], "antialias": 1}, {"scales": [1, 2]}),
+        (
+            {"scales": [1.3, 2], "antialias": 1},
+            {"scales": [1, 2]},
+            (np.arange(3) + 0.5) / 1.3 - 0.5,
+            np.arange(8) / 2 - 0.25,
+        ),
         (
             {"sizes": [3, 8], "coordinates": "tf_crop_and_resize", "roi": [0.5, 0, 1, 1]},
             {"roi": [0, 0, 1, 1]},
+            np.linspace(1, 2, 3),
+            np.linspace(0, 3, 8),
         ),
     ],
 )
-def test_differs_by_skipping_an_axis_that_keeps_its_extent(attrs, without_effect):
+def test_differs_by_skipping_an_axis_that_keeps_its_extent(attrs, without_effect, rows, columns):
     theirs = run_resize(RAMP, mode="linear", **attrs)
-    assert_differs(theirs, "resize", RAMP, **attrs)
+    right = np.float32(np.add.outer(4 * rows.clip(0, 2), columns.clip(0, 3)))[None, None]
+    assert_differs(theirs, right, "resize", RAMP, within=allowance(RAMP), **attrs)
     assert_matches(theirs, "resize", RAMP, within=allowance(RAMP), **attrs | without_effect)
 
 

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from compare import allowance, assert_differs, assert_matches, onnx_order, sliver_allowance
+from compare import allowance, assert_differs, assert_matches, onnx_order, redrawn, sliver_allowance
 from recipes import box
 
 import halops
@@ -60,6 +60,7 @@ def where_it_reflects(positions, extents, mode, attrs):
 
 
 @pytest.mark.parametrize("mode", ["nearest", "linear", "cubic"])
+@redrawn
 def test_remap(draw, mode):
     extents = [min(n, 25_000) for n in draw.extents()]  # It refuses 32767.
     x, grid = picture(draw, extents, *TYPES), draw.pixel_grid(1, extents).astype(np.float32)
@@ -76,6 +77,7 @@ def test_remap(draw, mode):
 
 
 @pytest.mark.parametrize("mode", ["linear", "cubic"])
+@redrawn
 def test_warp_affine(draw, mode):
     extents = [min(n, 25_000) for n in draw.extents()]
     x, sizes, theta = picture(draw, extents, *TYPES), draw.new_extents(extents), draw.theta(1, 2)
@@ -116,7 +118,9 @@ def test_differs_by_coarse_positions():
     x, grid = np.float64([[0, 1]]), np.float32([[[0.26, 0]]])
     theirs = cv2.remap(x, grid, None, cv2.INTER_LINEAR)
     assert theirs.item() == 0.25
-    assert_differs(theirs, "grid_sample", x, grid, grid_units="pixels")
+    assert_differs(
+        theirs, np.float64(grid[..., 0]), "grid_sample", x, grid, within=allowance(x), grid_units="pixels"
+    )
 
 
 def test_differs_from_itself_far_into_a_cubic_reflection():
@@ -141,7 +145,8 @@ def test_differs_by_rounding_ties_up_in_a_nearest_warp():
     x = np.arange(1, 9, dtype=np.uint8)[None].repeat(2, 0)
     theirs = cv2.warpAffine(x, np.float32([[2, 0, 0], [0, 1, 0]]), (10, 1), flags=cv2.INTER_NEAREST)
     attrs = {"sizes": [1, 10], "mode": "nearest", "grid_units": "pixels"}
-    assert_differs(theirs, "affine_sample", x, np.float32([[0.5, 0, 0], [0, 1, 0]]), **attrs)
+    to_even = np.uint8([[1, 1, 2, 3, 3, 3, 4, 5, 5, 5]])
+    assert_differs(theirs, to_even, "affine_sample", x, np.float32([[0.5, 0, 0], [0, 1, 0]]), **attrs)
     assert_matches(theirs, "affine_sample", x, np.float32([[0.5, 0, 1 / 2048], [0, 1, 0]]), **attrs)
 
 

@@ -19,7 +19,12 @@ def test_resize_of_bytes_is_exact(draw, picture_mode):
     extents, mode = draw.extents(), draw.pick(*FILTERS)
     x, sizes = draw.noise([*extents, len(picture_mode)], "uint8"), draw.new_extents(extents)
     theirs = Image.frombytes(picture_mode, extents[::-1], x.tobytes()).resize(sizes[::-1], FILTERS[mode])
-    attrs = {"layout": "HWC", "sizes": sizes, "mode": mode, "alpha": picture_mode.endswith("A")}
+    attrs = {
+        "layout": "HWC",
+        "sizes": sizes,
+        "mode": mode,
+        "alpha": False if picture_mode == "CMYK" else None,
+    }
     assert_matches(np.atleast_3d(theirs), "resize", x, like=LIKE_PILLOW, **attrs)
 
 
@@ -30,6 +35,24 @@ def test_resize_of_deep_pictures(draw, dtype):
     theirs = Image.fromarray(x).resize(sizes[::-1], FILTERS[mode])
     within = 0 if mode == "nearest" else allowance(x)
     assert_matches(theirs, "resize", x, sizes=sizes, mode=mode, like=LIKE_PILLOW, within=within)
+
+
+@pytest.mark.parametrize("like", ["pillow", "pillow13", "pillow12"])
+def test_each_version_has_its_order_of_passes(like):
+    x = np.random.default_rng(0).integers(0, 256, (500, 250, 3), np.uint8)
+    first = (224, 500) if like == "pillow12" else (250, 224)
+    theirs = np.asarray(Image.fromarray(x).resize(first).resize((224, 224)))
+    attrs = {"sizes": [224, 224], "mode": "cubic", "like": like}
+    assert_matches(theirs, "resize", x, layout="HWC", **attrs)
+    assert_matches(theirs[None], "preprocess", x, out_dtype="uint8", out_layout="NHWC", **attrs)
+
+
+def test_planes_are_not_alpha_unless_they_are_said_to_be():
+    x = np.random.default_rng(0).integers(0, 256, (4, 20, 30), np.uint8)
+    attrs = {"layout": "CHW", "sizes": [9, 13], "mode": "cubic", "like": LIKE_PILLOW}
+    assert_matches([Image.fromarray(plane).resize((13, 9)) for plane in x], "resize", x, **attrs)
+    rgba = Image.fromarray(np.moveaxis(x, 0, -1)).resize((13, 9))
+    assert_matches(np.moveaxis(np.asarray(rgba), -1, 0), "resize", x, alpha=True, **attrs)
 
 
 def test_max_and_min_filters(draw):

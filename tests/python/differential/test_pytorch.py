@@ -1,7 +1,15 @@
 import numpy as np
 import pytest
 import torch
-from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order, sliver_allowance
+from compare import (
+    allowance,
+    assert_differs,
+    assert_matches,
+    clear_of_ties,
+    onnx_order,
+    redrawn,
+    sliver_allowance,
+)
 from torch.nn import functional
 
 import halops
@@ -20,6 +28,7 @@ def interpolate(x, sizes=None, scales=None, **options):
 
 
 @pytest.mark.parametrize("mode, coordinates", [("nearest", None), ("nearest-exact", "half_pixel")])
+@redrawn
 def test_interpolate_nearest(draw, mode, coordinates):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x, size = image(draw, extents, "float32", "uint8"), draw.sizes_or_scales(extents, shortcuts=[1, 2])
@@ -173,17 +182,37 @@ def test_half_types_are_float32_rounded(draw, dtype, spacing):
     extents = draw.extents()
     x, sizes = torch.from_numpy(draw.planar(extents)).to(dtype), draw.new_extents(extents)
     theirs = functional.interpolate(x.float(), sizes, mode="bilinear")
-    ours = halops.resize(x, sizes=sizes, like="pytorch")
+    ours = halops.resize(x, sizes=sizes, like="pytorch", layout="NCHW")
     assert ours.dtype == dtype
     torch.testing.assert_close(
         ours.float(), theirs, rtol=spacing / 2, atol=allowance(x.float().numpy(), extents)
     )
 
 
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+@pytest.mark.parametrize("op", ["resize", "grid_sample"])
+def test_differs_by_working_partly_in_half_types(op, dtype):
+    generator = torch.Generator().manual_seed(0)
+    x = torch.rand(1, 3, 60, 300, generator=generator).to(dtype)
+    if op == "resize":
+        ours = halops.resize(x, sizes=[47, 411], mode="cubic", like="pytorch")
+        theirs, right = (functional.interpolate(each, [47, 411], mode="bicubic") for each in (x, x.double()))
+    else:
+        grid = (2 * torch.rand(1, 40, 40, 2, generator=generator) - 1).to(dtype)
+        ours = halops.grid_sample(x, grid)
+        theirs, right = (
+            functional.grid_sample(each, grid.to(each.dtype), align_corners=False) for each in (x, x.double())
+        )
+    assert ours.dtype == theirs.dtype == dtype
+    torch.testing.assert_close(ours.double(), right, rtol=torch.finfo(dtype).eps / 2, atol=1e-5)
+    assert (theirs - right).abs().max() > 1.2 * (ours - right).abs().max()
+
+
 def test_differs_by_disregarding_a_nearest_scale_that_keeps_the_extent():
     x, attrs = np.arange(18, dtype=np.float32).reshape(1, 1, 6, 3), {"like": "pytorch", "mode": "nearest"}
     theirs = interpolate(x, scales=[2.5, 1.3], mode="nearest")
-    assert_differs(theirs, "resize", x, scales=[2.5, 1.3], **attrs)
+    right = x[:, :, np.arange(15) * 2 // 5][..., [0, 0, 1]]
+    assert_differs(theirs, right, "resize", x, scales=[2.5, 1.3], **attrs)
     assert_matches(theirs, "resize", x, scales=[2.5, 1], **attrs)
 
 
@@ -191,9 +220,13 @@ def test_differs_by_flooring_a_float64_cubic_s_position_in_float32():
     x, sizes = np.arange(100_000.0).reshape(1, 1, 1, -1), [1, 80148]
     theirs = interpolate(x, sizes, mode="bicubic", align_corners=True)
     assert theirs[0, 0, 0, 67785] == 84575  # Its position is 84574.996.
-    assert_differs(
-        theirs, "resize", x, sizes=sizes, like="pytorch", mode="cubic", coordinates="align_corners"
-    )
+    positions = np.linspace(0, 99_999, 80148)[:, None]
+    taps = np.floor(positions) + [-1, 0, 1, 2]
+    t = np.abs(taps - positions)
+    weights = np.where(t <= 1, (1.25 * t - 2.25) * t**2 + 1, -0.75 * (t - 1) * (t - 2) ** 2)
+    right = (weights * taps.clip(0, 99_999)).sum(axis=1).reshape(theirs.shape)
+    attrs = {"sizes": sizes, "like": "pytorch", "mode": "cubic", "coordinates": "align_corners"}
+    assert_differs(theirs, right, "resize", x, within=allowance(x), **attrs)
 
 
 def test_differs_from_itself_at_a_tie_of_nearest_exact():

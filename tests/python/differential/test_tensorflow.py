@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import tensorflow as tf
-from compare import allowance, assert_differs, assert_matches, clear_of_integers, onnx_order
+from compare import allowance, assert_differs, assert_matches, clear_of_integers, onnx_order, redrawn
 
 import halops
 
@@ -23,6 +23,7 @@ def clear_of_the_gaussian_s_edge(n, m, antialias):
 
 
 @pytest.mark.parametrize("method", METHODS)
+@redrawn
 def test_image_resize(draw, method):
     extents, antialias = draw.extents(), draw.flag()
     x, sizes = draw.packed(extents, draw.pick("float32", "uint8")), draw.new_extents(extents)
@@ -137,8 +138,8 @@ def test_depth_and_space(draw):
 
 def test_differs_by_a_tap_on_the_gaussian_s_edge():
     x, attrs = np.arange(28, dtype=np.float32).reshape(1, 1, 28, 1), {"sizes": [1, 1], "mode": "gaussian"}
-    assert_differs(tf.image.resize(x, [1, 1], "gaussian"), "resize", x, **attrs, **LIKE)
-    assert_matches(x.mean(axis=2, keepdims=True), "resize", x, **attrs, **LIKE)
+    theirs = tf.image.resize(x, [1, 1], "gaussian")
+    assert_differs(theirs, x.mean(axis=2, keepdims=True), "resize", x, **attrs, **LIKE)
 
 
 def test_differs_by_wrapping_integer_sums():

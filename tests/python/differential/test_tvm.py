@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order
+from compare import allowance, assert_differs, assert_matches, clear_of_ties, onnx_order, redrawn
 from tvm import topi
 
 import halops
@@ -41,6 +41,7 @@ def test_resize_filters(draw, mode):
     assert_matches(theirs, "resize", x, sizes=sizes, layout=layout, within=allowance(x, extents), **attrs)
 
 
+@redrawn
 def test_resize_nearest(draw):
     extents = draw.extents(draw.rank(1, 2, 2, 3))
     x, layout = image(draw, extents, draw.pick("float32", "uint8"))
@@ -155,6 +156,7 @@ def test_differs_by_the_wrong_depth_weights_in_a_cubic_that_excludes_the_outside
     x = np.arange(4, dtype=np.float32).reshape(1, 1, 4, 1, 1) * np.ones((4, 4), np.float32)
     attrs = {"sizes": [8, 4, 4], "mode": "cubic", "exclude_outside": True}
     options = ("cubic", "half_pixel", "", -0.75, 1)
-    assert_differs(run_resize(x, [8, 4, 4], "NCDHW", *options), "resize", x, **attrs)
+    theirs = run_resize(x, [8, 4, 4], "NCDHW", *options)
     along_depth = run_resize(x[..., 0, 0], [8], "NCW", *options)
-    assert_matches(np.tile(along_depth[..., None, None], (4, 4)), "resize", x, within=allowance(x), **attrs)
+    right = np.tile(along_depth[..., None, None], (4, 4))
+    assert_differs(theirs, right, "resize", x, within=allowance(x), **attrs)
