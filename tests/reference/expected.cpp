@@ -1,6 +1,17 @@
 #include "reference/expected.h"
 
 namespace halops::test {
+namespace {
+
+// The integers in a range, or else the one nearest to its ideal. The slack is the reference's own rounding.
+Range whole(const Range& range) {
+  constexpr double kSlack = 1e-9;
+  const double nearest = std::rint(range.ideal);
+  return {range.ideal, std::min(std::ceil(range.low - kSlack), nearest),
+          std::max(std::floor(range.high + kSlack), nearest), range.taint};
+}
+
+}  // namespace
 
 bool Range::holds(double result) const {
   const bool inside = low <= result && result <= high;
@@ -19,13 +30,15 @@ Range with_float_error(const Sum& sum, halops_dtype dtype) {
 }
 
 Range stored_as(halops_dtype dtype, const Range& range) {
-  return {round_to(dtype, range.ideal), round_to(dtype, range.low), round_to(dtype, range.high), range.taint};
+  // Rounding an integer's bounds to nearest would widen them by up to a half.
+  const Range bounds = is_float(dtype) ? range : whole(range);
+  return {round_to(dtype, range.ideal), round_to(dtype, bounds.low), round_to(dtype, bounds.high),
+          range.taint};
 }
 
 Range tolerated(const Sum& sum, halops_dtype dtype, int integer_error) {
   if (is_float(dtype)) return with_float_error(sum, dtype);
-  const double nearest = std::rint(sum.value);
-  return {sum.value, nearest - integer_error, nearest + integer_error};
+  return whole({sum.value, sum.value - integer_error, sum.value + integer_error});
 }
 
 bool Moved::holds(int64_t offset, Bits result) const {

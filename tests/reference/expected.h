@@ -59,7 +59,7 @@ struct Range {
 
 // The contract's error for float arithmetic that ends in `dtype`.
 Range with_float_error(const Sum& sum, halops_dtype dtype);
-// The same for a float type. An integer is within `integer_error` of the nearest one.
+// The same for a float type. An integer is within `integer_error` of the sum itself, or with 0 the nearest.
 Range tolerated(const Sum& sum, halops_dtype dtype, int integer_error);
 // The range once rounded and saturated to `dtype`.
 Range stored_as(halops_dtype dtype, const Range& range);

@@ -29,6 +29,10 @@ std::string describe(const Range& range) {
 std::string describe_mismatch(const Array& result, const Expected& expected) {
   const auto* const moved = std::get_if<Moved>(&expected);
   const auto* const computed = std::get_if<Computed>(&expected);
+  const auto size = static_cast<int64_t>(moved != nullptr ? moved->array.bits.size() : computed->size());
+  if (result.size() != size) {
+    return "the result has " + std::to_string(result.size()) + " elements, expected " + std::to_string(size);
+  }
   int64_t first = 0;
   int64_t count = 0;
   for (int64_t offset = result.size() - 1; offset >= 0; --offset) {
