@@ -15,7 +15,7 @@ namespace halops::test {
 // What a NaN or an infinity among the taps does to a result. A later one outweighs an earlier one.
 enum class Taint : uint8_t {
   kNone,
-  kPossible,  // It lies in the window with no weight, and may or may not show.
+  kPossible,  // Its weight is next to zero, so it may or may not show.
   kNotFinite,
   kNan,
 };
@@ -28,10 +28,10 @@ struct Sum {
     return {element, std::abs(element), Taint::kNone};
   }
 
-  void add(const Sum& term, double weight, bool weightless) {
+  void add(const Sum& term, double weight, Taint worst) {
     value += term.value * weight;
     magnitude = std::max(magnitude, term.magnitude);
-    taint = std::max(taint, weightless ? std::min(term.taint, Taint::kPossible) : term.taint);
+    taint = std::max(taint, std::min(term.taint, worst));
   }
 
   double value = 0;      // Of the finite elements.
@@ -41,6 +41,12 @@ struct Sum {
 
 // The contract's error for float32. A weight below it may be taken for zero.
 constexpr double kFloat32Error = 1e-5;
+
+// The worst taint that gets through a weight between these two.
+inline Taint taint_through(double lightest, double heaviest) {
+  if (lightest == 0 && heaviest == 0) return Taint::kNone;
+  return lightest < kFloat32Error && heaviest > -kFloat32Error ? Taint::kPossible : Taint::kNan;
+}
 
 // A formula's value, and the closed range of acceptable results around it.
 struct Range {

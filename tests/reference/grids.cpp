@@ -90,9 +90,9 @@ Expected affine_grid(const Array& theta, const halops_affine_grid_options& optio
     for (size_t column = 0; column < axes; ++column) {
       const size_t axis = coordinate_of(column, axes, HALOPS_GRID_XYZ);
       const double along = normalized(index[axis + (first ? 2 : 1)], sizes[axis], options.align_corners);
-      sum.add(Sum::of(theta.at(entry++)), along, along == 0);
+      sum.add(Sum::of(theta.at(entry++)), along, along == 0 ? Taint::kPossible : Taint::kNan);
     }
-    sum.add(Sum::of(theta.at(entry)), 1, false);
+    sum.add(Sum::of(theta.at(entry)), 1, Taint::kNan);
     grid.push_back(stored_as(HALOPS_FLOAT32, with_float_error(sum, HALOPS_FLOAT32)));
   });
   return grid;

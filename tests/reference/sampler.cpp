@@ -23,7 +23,7 @@ struct Tap {
   int64_t offset = 0;
   double weight = 1;
   std::array<double, 2 * kMaxAxes> shifted{1, 1, 1, 1, 1, 1};
-  bool weightless = false;
+  Taint worst = Taint::kNan;  // The worst that its weight lets through.
 };
 
 // The pixels that one output pixel reads in each channel.
@@ -161,14 +161,14 @@ class Sampler {
       const Spread weights{kernel(at - spread[0]), kernel(at - spread[1]), kernel(at - spread[2])};
       // A cubic weight may also pass through zero between these positions.
       const auto [lightest, heaviest] = std::minmax({weights[0], weights[1], weights[2]});
-      const bool weightless = lightest < kFloat32Error && heaviest > -kFloat32Error;
+      const Taint worst = taint_through(lightest, heaviest);
       for (Tap tap : earlier) {
         const bool outside = tap.offset == kOutside || index < 0 || index >= n;
         tap.offset = outside ? kOutside : tap.offset + static_cast<int64_t>(index) * strides_[axis];
         tap.weight *= weights[0];
         for (size_t k = 0; k < tap.shifted.size(); ++k)
           tap.shifted[k] *= weights[k / 2 == axis ? 1 + k % 2 : 0];
-        tap.weightless = tap.weightless || weightless;
+        tap.worst = std::min(tap.worst, worst);
         taps.push_back(tap);
       }
     }
@@ -181,7 +181,7 @@ class Sampler {
     bool reads_fill = false;
     for (const Tap& tap : taps) {
       const Sum term = Sum::of(tap.offset == kOutside ? fill_ : plane[tap.offset]);
-      sum.add(term, tap.weight, tap.weightless);
+      sum.add(term, tap.weight, tap.worst);
       for (size_t k = 0; k < shifted.size(); ++k) shifted[k] += term.value * tap.shifted[k];
       reads_fill = reads_fill || tap.offset == kOutside;
     }
