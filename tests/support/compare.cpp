@@ -63,9 +63,12 @@ std::string describe_bias(const Array& result, const Expected& expected) {
     total += result.at(offset) - range.ideal;
     ++count;
   }
-  if (count < kFewestForBias) return "";
+  if (count == 0) return "";
   const double bias = total / static_cast<double>(count);
-  return std::abs(bias) > kLargestBias ? "rounding is biased by " + format_real(bias) : "";
+  // The mean of fewer errors strays further by chance.
+  const double chance =
+      std::sqrt(std::max(1.0, static_cast<double>(kFewestForBias) / static_cast<double>(count)));
+  return std::abs(bias) > kLargestBias * chance ? "rounding is biased by " + format_real(bias) : "";
 }
 
 }  // namespace halops::test
