@@ -2,10 +2,9 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/SourceLibraries.cmake")
 
-# Copies a folder's headers to include/halops/ and its sources to sources/. The copies include each other as
+# Copies a folder's headers to include/halops/PART and its sources to sources/. The copies include each other as
 # halops/..., which keeps names as common as plan/ off a user's include path.
-function(halops_stage_sources folder stage)
-  cmake_path(GET folder FILENAME part)
+function(halops_stage_sources folder part stage)
   file(GLOB names CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.h" "${folder}/*.cpp")
   # The shape formulas are public as halops::shapes.
   list(FILTER names EXCLUDE REGEX "^shape")
@@ -16,7 +15,8 @@ function(halops_stage_sources folder stage)
       set(copy "${stage}/include/halops/${part}/${name}")
     endif()
     file(READ "${folder}/${name}" text)
-    string(REGEX REPLACE "#include \"(algorithms|plan)/" "#include \"halops/\\1/" text "${text}")
+    string(REPLACE "#include \"algorithms/" "#include \"halops/algorithms/" text "${text}")
+    string(REPLACE "#include \"tables/" "#include \"halops/plan/" text "${text}")
     file(CONFIGURE OUTPUT "${copy}" CONTENT "@text@" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${name}")
     list(REMOVE_ITEM stale "${copy}")
@@ -28,8 +28,8 @@ endfunction()
 
 block()
   set(stage "${PROJECT_BINARY_DIR}/composition")
-  halops_stage_sources("${PROJECT_SOURCE_DIR}/generators/algorithms" "${stage}")
-  halops_stage_sources("${PROJECT_SOURCE_DIR}/runtime_glue/plan" "${stage}")
+  halops_stage_sources("${PROJECT_SOURCE_DIR}/generators/algorithms" algorithms "${stage}")
+  halops_stage_sources("${PROJECT_SOURCE_DIR}/runtime_glue/tables" plan "${stage}")
   set(includes "${stage}/include" "${PROJECT_SOURCE_DIR}/runtime_glue/include")
   halops_add_tables("${includes}" "${stage}/sources")
   # A cross-build has no Halide.

@@ -23,7 +23,13 @@ if(HALOPS_BASELINE STREQUAL "x86-64-linux")
 endif()
 set(HALOPS_ISAS "${isas}" CACHE STRING "What the library holds kernels for: see cmake/Targets.cmake")
 
-# halops_isa(NAME SERVES <a HALOPS_TARGET_*> KINDS <of variant...> [VECTOR_BYTES <its schedules'>]
+# The kinds of kernel:
+#   GENERAL, GPU_GENERAL  take any call, and are the last resort
+#   TUNED, GPU            are built for every instruction set that has vectors
+#   NARROW, MOVE          gain nothing from vectors wider than AVX2's, or serve rarer calls
+#   EXTERN                call a step that is written with intrinsics
+#
+# halops_isa(NAME SERVES <a HALOPS_TARGET_*> KINDS <of kernel...> [VECTOR_BYTES <its schedules'>]
 #            [FEATURES <Halide's...>])
 function(halops_isa name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SERVES;VECTOR_BYTES" "KINDS;FEATURES")
@@ -37,15 +43,14 @@ endfunction()
 set(haswell sse41 avx f16c fma avx2)
 halops_isa(x86_64 SERVES HALOPS_TARGET_X86_64 KINDS GENERAL TUNED NARROW MOVE VECTOR_BYTES 16)
 halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED NARROW MOVE EXTERN VECTOR_BYTES 32 FEATURES ${haswell})
-# Moves wait for memory, and wider vectors only straddle more cache lines. NARROW kernels gain nothing from them either.
 halops_isa(avx512 SERVES HALOPS_TARGET_AVX512 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell} avx512 avx512_skylake)
 halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED NARROW MOVE EXTERN VECTOR_BYTES 16)
 # The driver compiles PTX for any later GPU.
-halops_isa(cuda SERVES HALOPS_TARGET_CUDA KINDS GENERAL GPU FEATURES cuda cuda_capability_75)
+halops_isa(cuda SERVES HALOPS_TARGET_CUDA KINDS GPU_GENERAL GPU FEATURES cuda cuda_capability_75)
 
 # What the tuned NEON kernels are estimated against.
 halops_isa(neon_general SERVES HALOPS_TARGET_NEON KINDS GENERAL VECTOR_BYTES 16)
 
 # These run another target's schedules, for tests.
 halops_isa(avx512_on_avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell})
-halops_isa(opencl SERVES HALOPS_TARGET_OPENCL KINDS GENERAL GPU FEATURES opencl cl_doubles)
+halops_isa(opencl SERVES HALOPS_TARGET_OPENCL KINDS GPU_GENERAL GPU FEATURES opencl cl_doubles)

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/attributes.h"
 #include "halops/halops.hpp"
-#include "shapes/attributes.h"
 
 namespace halops::cli {
 

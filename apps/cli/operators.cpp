@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "shapes/layout.h"
+#include "base/layout.h"
 
 namespace halops::cli {
 namespace {

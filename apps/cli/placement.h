@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "devices/mirror.h"
+#include "execution/devices/mirror.h"
 #include "operators.h"
 
 namespace halops::cli {

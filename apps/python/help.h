@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shapes/attributes.h"
+#include "base/attributes.h"
 
 namespace halops::python {
 

@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/attributes.h"
 #include "halops/halops.hpp"
-#include "shapes/attributes.h"
 
 namespace halops::python {
 

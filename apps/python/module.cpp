@@ -7,12 +7,12 @@
 #include <type_traits>
 
 #include "arrays.h"
+#include "base/layout.h"
 #include "calls.h"
 #include "definitions.h"
 #include "keywords.h"
 #include "preprocess.h"
 #include "settings.h"
-#include "shapes/layout.h"
 
 namespace halops::python {
 namespace {

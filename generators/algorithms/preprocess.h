@@ -7,7 +7,7 @@
 #include <array>
 
 #include "algorithms/vars.h"
-#include "plan/yuv_matrix.h"
+#include "tables/yuv_matrix.h"
 
 namespace halops::algorithms {
 

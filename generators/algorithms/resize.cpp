@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "algorithms/convert.h"
-#include "plan/fixed_point.h"
+#include "algorithms/rgba.h"
+#include "tables/fixed_point.h"
 
 namespace halops::algorithms {
 
@@ -12,20 +13,6 @@ using namespace Halide;
 namespace {
 
 Expr opaque(Type type) { return type.is_float() ? Expr(1.0) : cast<double>(type.max()); }
-
-// uint8 colours stay whole numbers, as in Pillow.
-Expr premultiplied(const Expr& colour, const Expr& alpha, Type type, bool whole) {
-  const Expr product = colour * alpha / opaque(type);
-  return whole ? round(product) : product;
-}
-
-Expr unpremultiplied(const Expr& colour, const Expr& alpha, Type type, bool whole) {
-  const auto as_stored = [&](const Expr& value) {
-    return whole ? cast<double>(narrowed(type, value)) : value;
-  };
-  const Expr quotient = strict_float(as_stored(colour) * opaque(type) / as_stored(alpha));
-  return select(strict_float(as_stored(alpha) == 0), colour, whole ? floor(quotient) : quotient);
-}
 
 Conversion to(Type type) {
   return [type](const Expr& value) { return widened(type, value); };
@@ -126,6 +113,14 @@ std::array<PassArithmetic, 2> two_passes(Type weights, Type output, const Expr& 
   return weights == Int(32) ? pillow_passes() : fixed_point_passes(clips);
 }
 
+std::array<PassArithmetic, 2> rounding_passes(Type type) {
+  const PassArithmetic pass{unchanged, 0, [type](const Expr& sum) {
+                              return clamp(floor(sum + 0.5F), cast<float>(type.min()),
+                                           cast<float>(type.max()));
+                            }};
+  return {pass, pass};
+}
+
 WindowedResize resize_by_windows(const Func& image, const Along& first, const Along& second,
                                  const std::array<PassArithmetic, 2>& arithmetic) {
   const Func columns = windows(converted(image, arithmetic[0].load), second.axis, second.taps);
@@ -145,7 +140,7 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
   GeneralResize stages{Func("colours"), {}, {}, Func("resized")};
   const auto load = [&](const Expr& channel) { return widened(Float(64), image(channel, x, y, z, n)); };
   stages.colours(c, x, y, z, n) =
-      select(is_colour, premultiplied(load(c), load(alpha_channel), type, whole_colours), load(c));
+      select(is_colour, premultiplied(load(c), load(alpha_channel), opaque(type), whole_colours), load(c));
 
   const Conversion between_passes = [&](const Expr& sum) {
     if (output_type.is_float()) return sum;
@@ -173,7 +168,11 @@ GeneralResize resize(const Func& image, const Expr& channels, const std::array<T
   const Func alpha = arithmetic.by_windows ? by_windows(lambda(c, x, y, z, n, load(channels - 1))) : filtered;
 
   const Expr value = filtered(c, x, y, z, n);
-  const Expr colour = unpremultiplied(value, alpha(alpha_channel, x, y, z, n), type, whole_colours);
+  const auto as_stored = [&](const Expr& sum) {
+    return whole_colours ? cast<double>(narrowed(type, sum)) : sum;
+  };
+  const Expr colour = unpremultiplied(as_stored(value), as_stored(alpha(alpha_channel, x, y, z, n)),
+                                      opaque(type), whole_colours);
   stages.output(c, x, y, z, n) = narrowed(output_type, select(is_colour, colour, value));
   return stages;
 }

@@ -58,6 +58,9 @@ struct PassArithmetic {
 std::array<PassArithmetic, 2> two_passes(Halide::Type weights, Halide::Type output,
                                          const Halide::Expr& clips);
 
+// On float32, where each pass rounds to the range of an integer type, halves up, as Pillow's do for uint16.
+std::array<PassArithmetic, 2> rounding_passes(Halide::Type type);
+
 // One pass's axis and taps.
 struct Along {
   Halide::Var axis;

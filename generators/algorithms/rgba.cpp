@@ -25,18 +25,23 @@ Expr scaled_pair(const Expr& word, const Expr& alpha) {
 
 }  // namespace
 
-Func premultiplied_rgba(const Func& bytes) {
-  const Expr word = word_at(bytes, x / kRgbaBytes);
-  const Expr alpha = word >> 24;
-  // Alpha is what it makes of 255.
-  const Expr scaled = scaled_pair(word, alpha) | (scaled_pair((word >> 8) | 0x00FF0000, alpha) << 8);
-  Func result("premultiplied");
-  result(x, y, n) = extract_bits<uint8_t>(scaled, 8 * (x % kRgbaBytes));
-  return result;
+Expr premultiplied(const Expr& colour, const Expr& alpha, const Expr& opaque, bool whole) {
+  const Expr product = colour * alpha / opaque;
+  return whole ? round(product) : product;
 }
 
-Func unpremultiplied_rgba(const Func& bytes) {
-  const Expr word = word_at(bytes, x);
+Expr unpremultiplied(const Expr& colour, const Expr& alpha, const Expr& opaque, bool whole) {
+  const Expr quotient = strict_float(colour * opaque / alpha);
+  return select(strict_float(alpha == 0), colour, whole ? floor(quotient) : quotient);
+}
+
+Expr premultiplied_word(const Expr& word) {
+  const Expr alpha = word >> 24;
+  // The second pair has 255 in place of alpha, and scaling that gives alpha back.
+  return scaled_pair(word, alpha) | (scaled_pair((word >> 8) | 0x00FF0000, alpha) << 8);
+}
+
+Expr unpremultiplied_word(const Expr& word) {
   const Expr alpha = cast<int32_t>(word >> 24);
   const Expr reciprocal = 1 / cast<float>(select(alpha == 0, UINT8_MAX, alpha));
   Expr straight = cast<uint32_t>(alpha) << 24;
@@ -46,8 +51,19 @@ Func unpremultiplied_rgba(const Func& bytes) {
     const Expr quotient = cast<int32_t>((colour * UINT8_MAX + 0.5F) * reciprocal);
     straight = straight | (cast<uint32_t>(min(quotient, UINT8_MAX)) << shift);
   }
+  return straight;
+}
+
+Func premultiplied_rgba(const Func& bytes) {
+  Func result("premultiplied");
+  result(x, y, n) =
+      extract_bits<uint8_t>(premultiplied_word(word_at(bytes, x / kRgbaBytes)), 8 * (x % kRgbaBytes));
+  return result;
+}
+
+Func unpremultiplied_rgba(const Func& bytes) {
   Func result("straight");
-  result(x, y, n) = straight;
+  result(x, y, n) = unpremultiplied_word(word_at(bytes, x));
   return result;
 }
 

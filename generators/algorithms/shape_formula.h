@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "algorithms/shape_result.h"
+#include "base/shape_result.h"
 
 namespace halops::algorithms {
 

@@ -1,6 +1,6 @@
 // A call that is known at build time: what it is, and the kernels that it comes to.
-#ifndef HALOPS_GENERATORS_FIXED_FIXED_H
-#define HALOPS_GENERATORS_FIXED_FIXED_H
+#ifndef HALOPS_FIXED_FIXED_H
+#define HALOPS_FIXED_FIXED_H
 
 #include <HalideRuntime.h>
 

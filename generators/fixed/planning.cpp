@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/package.h"
 #include "apps/cli/operators.h"
 #include "apps/cli/refusal.h"
 #include "apps/cli/text.h"
 #include "fixed/fixed.h"
 #include "halops/halops.hpp"
-#include "operators/package.h"
 
 namespace halops::fixed {
 namespace {

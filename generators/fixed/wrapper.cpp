@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "apps/cli/text.h"
+#include "base/elements.h"
 #include "fixed/fixed.h"
-#include "shapes/numbers.h"
 
 namespace halops::fixed {
 namespace {
@@ -77,7 +77,7 @@ std::string header_of(const Pipeline& pipeline) {
 
 std::string source_of(const Pipeline& pipeline) {
   std::ostringstream out;
-  out << "#include \"" << pipeline.name << ".h\"\n\n#include \"execution/fixed_buffers.h\"\n\n";
+  out << "#include \"" << pipeline.name << ".h\"\n\n#include \"api/fixed_buffers.h\"\n\n";
   for (const Stage& stage : pipeline.stages) {
     out << "extern \"C\" int " << stage.function << "("
         << joined(stage.buffers, [](const Buffer& /*buffer*/) { return std::string("halide_buffer_t*"); })

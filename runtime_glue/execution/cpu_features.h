@@ -1,12 +1,12 @@
 #ifndef HALOPS_EXECUTION_CPU_FEATURES_H
 #define HALOPS_EXECUTION_CPU_FEATURES_H
 
-#include "halops/types.h"
+#include "execution/targets.h"
 
 namespace halops::glue {
 
-// Whether the CPU has the target's instructions, and the OS saves its registers.
-bool cpu_runs(halops_target target);
+// The instructions that this CPU has, and whose registers the OS saves.
+Features cpu_features();
 
 }  // namespace halops::glue
 

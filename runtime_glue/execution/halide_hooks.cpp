@@ -1,12 +1,14 @@
 #include "execution/halide_hooks.h"
 
+#include <HalideRuntime.h>
 #include <array>
+
 #include <atomic>
 #include <cstdio>
 #include <utility>
 
+#include "base/refusal.h"
 #include "execution/thread_pool.h"
-#include "shapes/refusal.h"
 
 namespace halops::glue {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 struct Call {
   const halops_thread_pool& pool;
   Workspace& workspace;
+  std::atomic<const Kernel*> failed{nullptr};
   std::atomic<bool> has_message{false};
   std::array<char, HALOPS_MAX_MESSAGE> message{};
 };
@@ -67,7 +70,8 @@ struct ParallelLoop {
   }
 };
 
-int run_for(Call& call, int threads, int (*function)(void**), void** arguments) {
+template <typename Arguments>
+int run_for(Call& call, int threads, int (*function)(Arguments), Arguments arguments) {
   call.workspace.reserve_workers(threads);
   const ScopedAssignment assignment({&call, threads, &call.workspace.outside_loops()});
   return function(arguments);
@@ -77,25 +81,45 @@ bool is_out_of_memory(int status) {
   return status == halide_error_code_out_of_memory || status == halide_error_code_buffer_allocation_too_large;
 }
 
+// Kernels report a bad buffer by its code alone: see generators/kernels/common/short_checks.h.
+const char* message_of(const Call& call, int status) {
+  if (call.has_message) return call.message.data();
+  switch (status) {
+    case halide_error_code_out_of_memory: return "out of scratch memory";
+    case halide_error_code_bad_type: return "a buffer has the wrong type";
+    case halide_error_code_bad_dimensions: return "a buffer has the wrong number of dimensions";
+    case halide_error_code_buffer_argument_is_null:
+    case halide_error_code_host_is_null: return "a buffer is null";
+    case halide_error_code_access_out_of_bounds: return "a buffer is too small";
+    default: return "an argument's value, extents or strides are not the kernel's";
+  }
+}
+
 }  // namespace
 
-void call_kernel(const Kernel& kernel, void** arguments, const halops_context& context,
-                 Workspace& workspace) {
-  Call call{context.pool, workspace};
-  const int status = run_for(call, context.threads, kernel.function, arguments);
-  if (is_out_of_memory(status))
-    fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory in kernel ", kernel.identity.name);
-  if (status != 0)
-    fail(HALOPS_INTERNAL_ERROR, "kernel ", kernel.identity.name, " failed: ", call.message.data());
+void call_kernels(int (*body)(void*), void* closure, const halops_thread_pool& pool, int threads,
+                  Workspace& workspace) {
+  Call call{pool, workspace};
+  const int status = run_for(call, threads, body, closure);
+  if (status == 0) return;
+  const char* name = call.failed == nullptr ? "a tile" : call.failed.load()->identity.name;
+  if (is_out_of_memory(status)) fail(HALOPS_OUT_OF_MEMORY, "out of scratch memory for ", name);
+  fail(HALOPS_INTERNAL_ERROR, "kernel ", name, " failed with code ", status, ": ", message_of(call, status));
+}
+
+int call_kernel(const Kernel& kernel, void** arguments) {
+  const int status = kernel.function(arguments);
+  if (status != 0) current.call->failed = &kernel;
+  return status;
 }
 
 void call_pipeline(int (&pipeline)(void**), void** arguments, const halops_context& context) {
   Workspace workspace;
   workspace.begin_run(context.scratch);
   Call call{context.pool, workspace};
-  const int status = run_for(call, context.threads, pipeline, arguments);
+  const int status = run_for(call, context.threads, &pipeline, arguments);
   if (status != 0)
-    fail(is_out_of_memory(status) ? HALOPS_OUT_OF_MEMORY : HALOPS_INVALID_ARGUMENT, call.message.data());
+    fail(is_out_of_memory(status) ? HALOPS_OUT_OF_MEMORY : HALOPS_INVALID_ARGUMENT, message_of(call, status));
 }
 
 }  // namespace halops::glue

@@ -1,20 +1,21 @@
-// The kernels in this build, and the choice among instruction sets.
+// The kernels in this build, and how a planner finds one.
 #ifndef HALOPS_EXECUTION_KERNELS_H
 #define HALOPS_EXECUTION_KERNELS_H
 
-#include <HalideRuntime.h>
-
 #include <cstdint>
-#include <string>
-#include <string_view>
 
-#include "halops/halops.h"
+#include "contracts/arguments.h"
+#include "execution/targets.h"
 
 namespace halops::glue {
 
+// A row of generators/kernels/*/rows.cmake, compiled for one target.
 struct Kernel {
   halops_kernel identity;
-  int vector_bytes;  // Of its schedule; 0 on a GPU.
+  const char* form;
+  contracts::Variant variant;
+  int vector_bytes;       // Of its schedule; 0 on a GPU.
+  bool has_wide_indices;  // 64 bits, and not 32.
   int (*function)(void** arguments);
 };
 
@@ -26,31 +27,63 @@ struct KernelList {
   const Kernel* end() const { return first + count; }
 };
 
-// Generated from the variant list, in the order of their names. Constant, so that asking cannot fail.
+// In the order of their forms' names. Constant, so that asking cannot fail.
 KernelList built_kernels();
 
-// The glue of small packages is compiled without the planners' paths for GPUs.
-#ifdef HALOPS_CPU_ONLY
-constexpr bool kPlansForGpus = false;
-#else
-constexpr bool kPlansForGpus = true;
-#endif
+// A kernel that takes these arguments, or none.
+template <typename Arguments>
+struct KernelOf {
+  const Kernel* kernel = nullptr;
+  int least_extent = 0;
 
-inline bool is_gpu(halops_target target) { return kPlansForGpus && target >= HALOPS_TARGET_CUDA; }
+  explicit operator bool() const { return kernel != nullptr; }
+  const Kernel* operator->() const { return kernel; }
+};
 
-// The target for tensors on this device. Refuses one that cannot run here.
-halops_target available_target(halops_target requested, halops_device device);
+// What a call is planned for.
+class Machine {
+ public:
+  static constexpr int64_t kAnyExtent = INT64_MAX;
 
-// The variant for the best target up to `target` whose vectors are at most `row_bytes` wide, or null.
-const Kernel* tuned_kernel(std::string_view name, halops_target target, int64_t row_bytes);
+  // A fixed pipeline compiles a kernel for each shape of tile, so it asks for a single tile.
+  explicit Machine(halops_target target, bool cuts_tiles = true) : target_(target), cuts_tiles_(cuts_tiles) {}
 
-// Refuses if the build has left it out.
-const Kernel& general_kernel(std::string_view name, halops_target target);
+  bool is_gpu() const { return glue::is_gpu(target_); }
+  bool cuts_tiles() const { return cuts_tiles_ && !is_gpu(); }
 
-// Types as they are spelled in a kernel's name: "u8", "f32", "bf16".
-std::string type_suffix(halide_type_t type);
+  // The best kernel whose vectors fit an axis of this extent.
+  template <typename Arguments>
+  KernelOf<Arguments> find(const contracts::Form<Arguments>& form, const contracts::Variant& variant = {},
+                           int64_t extent = kAnyExtent) const {
+    const KernelOf<Arguments> kernel = nearest(form, variant, extent);
+    return kernel.least_extent <= extent ? kernel : KernelOf<Arguments>{};
+  }
 
-inline halide_type_t bits_type(int64_t bytes) { return {halide_type_uint, static_cast<uint8_t>(8 * bytes)}; }
+  // The same, or else the kernel for which that axis needs the least padding.
+  template <typename Arguments>
+  KernelOf<Arguments> nearest(const contracts::Form<Arguments>& form, const contracts::Variant& variant,
+                              int64_t extent) const {
+    const Kernel* kernel = search(form.name, form.least_extent, variant, extent);
+    return {kernel, kernel == nullptr ? 0 : form.least_extent(kernel->vector_bytes, variant)};
+  }
+
+  // For a last resort. Refuses the call if the build has left the kernel out.
+  template <typename Arguments>
+  KernelOf<Arguments> require(const contracts::Form<Arguments>& form,
+                              const contracts::Variant& variant = {}) const {
+    const KernelOf<Arguments> kernel = find(form, variant);
+    if (!kernel) refuse_missing(form.name, variant);
+    return kernel;
+  }
+
+ private:
+  const Kernel* search(const char* form, contracts::LeastExtent least_extent,
+                       const contracts::Variant& variant, int64_t extent) const;
+  [[noreturn]] static void refuse_missing(const char* form, const contracts::Variant& variant);
+
+  halops_target target_;
+  bool cuts_tiles_;
+};
 
 }  // namespace halops::glue
 

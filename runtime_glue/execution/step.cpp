@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "devices/device.h"
+#include "base/elements.h"
+#include "base/refusal.h"
+#include "execution/devices/device.h"
 #include "execution/halide_hooks.h"
-#include "execution/thread_pool.h"
-#include "shapes/refusal.h"
 
 namespace halops::glue {
 namespace {
@@ -14,13 +14,27 @@ namespace {
 constexpr size_t kMaxArguments = 40;
 constexpr size_t kMaxDims = 48;
 
-// Copying this much takes about as long as handing work to another thread.
-constexpr double kBytesPerThread = 256 * 1024;
-
 }  // namespace
 
-Step::Step(const Kernel& kernel, Axes outer) : kernel_(&kernel), loops_(folded(std::move(outer))) {
-  arguments_.reserve(kMaxArguments / 2);
+TensorData advanced(TensorData data, const Axis& axis, int64_t index) {
+  for (int role = 0; role < kRoles; ++role) {
+    if (data[role] != nullptr) data[role] = static_cast<uint8_t*>(data[role]) + index * axis.stride[role];
+  }
+  return data;
+}
+
+TensorData advanced(TensorData data, const Axes& axes, int64_t index) {
+  for (const Axis& axis : axes) {
+    data = advanced(data, axis, index % axis.extent);
+    index /= axis.extent;
+  }
+  return data;
+}
+
+Step::Step(const Kernel& kernel, Axes outer, int64_t cost)
+    : kernel_(&kernel), loops_(folded(std::move(outer))), cost_(static_cast<double>(cost)) {
+  // Enough for most kernels, and small enough for the allocator's fast path.
+  arguments_.reserve(14);
   dims_.reserve(kMaxDims / 2);
   const auto longest = std::max_element(loops_.begin(), loops_.end(),
                                         [](const Axis& a, const Axis& b) { return a.extent < b.extent; });
@@ -30,11 +44,15 @@ Step::Step(const Kernel& kernel, Axes outer) : kernel_(&kernel), loops_(folded(s
   loops_.erase(longest);
 }
 
-Step::Argument& Step::add_buffer(Argument::Kind kind, halide_type_t type) {
+void Step::add_scalar(const void* value, size_t bytes) {
+  std::memcpy(&arguments_.emplace_back().bits, value, bytes);
+}
+
+Step::Argument& Step::add_buffer(Argument::Kind kind, halops_dtype type) {
   Argument& buffer = arguments_.emplace_back();
   buffer.kind = kind;
   // Half types pass as their bits.
-  buffer.type = type.bits == 16 && type.code != halide_type_int ? bits_type(2) : type;
+  buffer.type = element_type(type == HALOPS_FLOAT16 || type == HALOPS_BFLOAT16 ? HALOPS_UINT16 : type);
   buffer.first_dim = static_cast<int>(dims_.size());
   return buffer;
 }
@@ -46,36 +64,29 @@ void Step::add_dim(Dim dim) {
   dims_.push_back({dim.extent, counts_as_dense ? 1 : dim.stride / buffer.type.bytes()});
 }
 
-Step& Step::view(Role role, halide_type_t type, const std::vector<Dim>& dims, int64_t offset) {
-  Argument& buffer = add_buffer(Argument::kView, type);
+void Step::add_view(Role role, halops_dtype type, const Dim* dims, size_t rank, int64_t offset,
+                    std::optional<uint64_t> constant) {
+  Argument& buffer = add_buffer(constant ? Argument::kConstant : Argument::kView, type);
   buffer.role = role;
   buffer.offset = offset;
-  double bytes = type.bytes();
-  for (const Dim& dim : dims) {
-    add_dim(dim);
-    bytes *= static_cast<double>(dim.extent);
+  buffer.bits = constant.value_or(0);
+  buffer.bytes = buffer.type.bytes();
+  double bytes = buffer.type.bytes();
+  for (const Dim* dim = dims; dim != dims + rank; ++dim) {
+    add_dim(*dim);
+    bytes *= static_cast<double>(dim->extent);
   }
-  add_dim(batch_.of(role));
+  add_dim({batch_.extent, constant ? 0 : batch_.stride[role]});
   if (role == kOutput) output_bytes_ += bytes;
-  return *this;
 }
 
-Step& Step::constant_view(uint64_t bits, halide_type_t type, const std::vector<int64_t>& extents) {
-  Argument& constant = add_buffer(Argument::kConstant, type);
-  constant.bits = bits;
-  constant.bytes = type.bytes();
-  for (const int64_t extent : extents) add_dim({extent, 0});
-  add_dim({batch_.extent, 0});
-  return *this;
-}
-
-Step& Step::add_table(void* values, halide_type_t type, int64_t count, int64_t row_length) {
-  Argument& table = add_buffer(Argument::kTable, type);
-  table.table = values;
-  table.bytes = count * type.bytes();
-  add_dim({row_length == 0 ? count : row_length, type.bytes()});
-  if (row_length != 0) add_dim({count / row_length, row_length * type.bytes()});
-  return *this;
+void Step::add_table(const contracts::TableData& table, int64_t row_length) {
+  Argument& buffer = add_buffer(Argument::kTable, table.type);
+  const int64_t bytes = buffer.type.bytes();
+  buffer.table = table.values;
+  buffer.bytes = table.count * bytes;
+  add_dim({row_length == 0 ? table.count : row_length, bytes});
+  if (row_length != 0) add_dim({table.count / row_length, row_length * bytes});
 }
 
 Step& Step::shift(Role role, int64_t offset) {
@@ -87,12 +98,7 @@ Step& Step::shift(Role role, int64_t offset) {
 }
 
 Step& Step::if_misaligned(Step narrower) {
-  if_misaligned_ = only(std::move(narrower));
-  return *this;
-}
-
-Step& Step::cost(int64_t per_element) {
-  cost_ = static_cast<double>(per_element);
+  if_misaligned_.push_back(std::move(narrower));
   return *this;
 }
 
@@ -108,20 +114,19 @@ bool Step::reaches(const Argument& buffer) const {
     span += extent * stride;
   }
   if (is_gpu(kernel_->identity.target) && buffer.role == kOutput && count > kMostGpuOutputs) return false;
-  // General kernels index in 64 bits, and tuned ones in 32.
-  return !kernel_->identity.tuned || std::max(count, span) <= kLimit;
+  return kernel_->has_wide_indices || std::max(count, span) <= kLimit;
 }
 
-bool Step::fit() {
-  const auto fits = [this] {
+void Step::take_batch_in_parts_that_fit() {
+  const auto reaches_all = [this] {
     return std::all_of(arguments_.begin(), arguments_.end(),
                        [this](const Argument& buffer) { return reaches(buffer); });
   };
   if (arguments_.size() > kMaxArguments || dims_.size() > kMaxDims) {
     fail(HALOPS_INTERNAL_ERROR, "kernel ", kernel_->identity.name, " has too many arguments");
   }
-  while (!fits()) {
-    if (part_ == 1) return false;
+  while (!reaches_all()) {
+    if (part_ == 1) return;
     part_ = (part_ + 1) / 2;
     for (const Argument& buffer : arguments_) {
       if (!buffer.has_batch()) continue;
@@ -129,7 +134,7 @@ bool Step::fit() {
       batch = {part_, part_ == 1 ? 1 : batch.stride};
     }
   }
-  return true;
+  fits_ = true;
 }
 
 void Step::move_to(Device& device) {
@@ -143,13 +148,13 @@ void Step::move_to(Device& device) {
     if (argument.kind != Argument::kTable && argument.kind != Argument::kConstant) continue;
     const size_t place = places.emplace_back(&argument, block.size()).second;
     block.resize(place + (argument.bytes / kAlignment + 1) * kAlignment);
-    std::memcpy(&block[place], argument.table != nullptr ? argument.table : &argument.bits, argument.bytes);
+    std::memcpy(&block[place], argument.table ? argument.table.get() : &argument.bits, argument.bytes);
   }
   if (block.empty()) return;
-  tables_ = {device.upload(block)};
+  const std::shared_ptr<void> uploaded = device.upload(block);
   device_bytes_ = block.size();
   for (const auto& [argument, place] : places)
-    argument->table = static_cast<uint8_t*>(tables_[0].get()) + place;
+    argument->table = {uploaded, static_cast<uint8_t*>(uploaded.get()) + place};
 }
 
 size_t Step::device_bytes() const {
@@ -163,20 +168,25 @@ bool Step::is_aligned(const TensorData& data) const {
   });
 }
 
-void Step::run_part(const TensorData& data, int64_t count, const halops_context& context,
-                    Workspace& workspace) const {
-  std::array<halide_dimension_t, kMaxDims> dims;
+int Step::run_part(const TensorData& data, int64_t count, void* stream) const {
+  // Left uninitialized, since a tile's kernels are called thousands of times.
+  union Storage {
+    Storage() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
+    std::array<halide_dimension_t, kMaxDims> dims;
+  } storage;
+  auto& dims = storage.dims;
   std::transform(dims_.begin(), dims_.end(), dims.begin(), [](const Dim& dim) {
     return halide_dimension_t(0, static_cast<int32_t>(dim.extent), static_cast<int32_t>(dim.stride));
   });
   std::array<halide_buffer_t, kMaxArguments> buffers;
   size_t buffer_count = 0;
-  std::array<void*, kMaxArguments> pointers{};
+  std::array<void*, kMaxArguments> pointers;
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Argument& argument = arguments_[i];
     pointers[i] = const_cast<uint64_t*>(&argument.bits);
     if (argument.kind == Argument::kScalar) continue;
-    auto* address = static_cast<uint8_t*>(argument.table != nullptr ? argument.table : pointers[i]);
+    // Halide takes no null pointer, even for an empty table.
+    auto* address = static_cast<uint8_t*>(argument.table ? argument.table.get() : pointers[i]);
     if (argument.kind == Argument::kView)
       address = static_cast<uint8_t*>(data[argument.role]) + argument.offset;
     if (argument.has_batch())
@@ -184,39 +194,22 @@ void Step::run_part(const TensorData& data, int64_t count, const halops_context&
     pointers[i] = &(buffers[buffer_count++] = {0, nullptr, address, 0, argument.type, argument.dim_count,
                                                &dims[argument.first_dim], nullptr});
   }
-  const auto call = [&] { call_kernel(*kernel_, pointers.data(), context, workspace); };
-  if (device_ == nullptr) return call();
-  device_->launch(buffers.data(), buffer_count, context.stream, std::ref(call));
+  if (!kPlansForGpus || device_ == nullptr) return call_kernel(*kernel_, pointers.data());
+  int status = 0;
+  const auto call = [&] { status = call_kernel(*kernel_, pointers.data()); };
+  device_->launch(buffers.data(), buffer_count, stream, std::ref(call));
+  return status;
 }
 
-void Step::run(const TensorData& data, const halops_context& context, Workspace& workspace) const {
-  if (!if_misaligned_.empty() && !is_aligned(data)) return if_misaligned_[0].run(data, context, workspace);
-  const double worthwhile = 1 + output_bytes_ * static_cast<double>(part_) * cost_ / kBytesPerThread;
-  halops_context settings = context;
-  settings.threads = device_ != nullptr || worthwhile < 2
-                         ? 1
-                         : static_cast<int32_t>(std::min<double>(allowed_threads(context), worthwhile));
-
-  int64_t slices = 1;
-  for (const Axis& loop : loops_) slices *= loop.extent;
-  for (int64_t slice = 0; slice < slices; ++slice) {
+int Step::run(const TensorData& data, void* stream) const {
+  if (!if_misaligned_.empty() && !is_aligned(data)) return if_misaligned_[0].run(data, stream);
+  for (int64_t slice = 0, slices = index_count(loops_); slice < slices; ++slice) {
     for (int64_t first = 0; first < batch_.extent; first += part_) {
-      TensorData part = data;
-      const auto advance = [&](const Axis& axis, int64_t index) {
-        for (int role = 0; role < kRoles; ++role) {
-          if (part[role] != nullptr)
-            part[role] = static_cast<uint8_t*>(part[role]) + index * axis.stride[role];
-        }
-      };
-      advance(batch_, first);
-      int64_t rest = slice;
-      for (const Axis& loop : loops_) {
-        advance(loop, rest % loop.extent);
-        rest /= loop.extent;
-      }
-      run_part(part, std::min(part_, batch_.extent - first), settings, workspace);
+      const TensorData part = advanced(advanced(data, loops_, slice), batch_, first);
+      if (const int status = run_part(part, std::min(part_, batch_.extent - first), stream)) return status;
     }
   }
+  return 0;
 }
 
 std::string Step::estimates() const {
@@ -231,7 +224,7 @@ std::string Step::estimates() const {
 }
 
 Step fitted(Step step) {
-  if (step.fit()) return step;
+  if (step.fits()) return step;
   constexpr std::array<const char*, kRoles> kNames = {"x (or a frame, or affine_grid's theta)",
                                                       "the grid, theta, filter or UV plane", "the output"};
   const auto& buffer =

@@ -1,14 +1,15 @@
 // Tuned morphology. Each tile's padded input is staged once, so that no tap tests for the border.
+// contracts/morphology.h says what each kernel may assume of its buffers.
 #ifndef HALOPS_SCHEDULES_CPU_MORPHOLOGY_H
 #define HALOPS_SCHEDULES_CPU_MORPHOLOGY_H
 
 #include "algorithms/morphology.h"
+#include "contracts/morphology.h"
 #include "schedules/cpu/tuning.h"
 
 namespace halops::schedules::cpu {
 
-// A maximum takes several cycles, so this many vectors run side by side, and share the work of finding a tap.
-constexpr int kSideBySide = 4;
+using contracts::kSideBySide, contracts::kVectorsToRowGroup;
 
 struct WeightedStages {
   Halide::Func padded, weights;
@@ -16,17 +17,12 @@ struct WeightedStages {
   Halide::Func output;
 };
 
-// Flat rows keep this many vectors of maxima in registers along each row.
-constexpr int kVectorsToRowGroup = 2;
-
-// c is a single element. Rows are dense, and at least a group of sums wide. `reach_x` is at most 512.
 void dilate_rows(WeightedStages stages, const Halide::Expr& reach_x, const Tuning& tuning);
 
-// Vectors run along x, which is at least a vector of sums, and the few channels are staged as planes.
+// The few channels are staged as planes.
 void dilate_planes(WeightedStages stages, const Halide::Expr& input_x_stride, const Halide::Expr& stride_x,
                    const Tuning& tuning);
 
-// Vectors run along c, which is at least a vector of sums. x is at least kSideBySide.
 void dilate_channels(WeightedStages stages, const Halide::Expr& input_c_stride, const Halide::Expr& stride_x,
                      const Tuning& tuning);
 
@@ -35,7 +31,7 @@ void dilate_pixels(WeightedStages stages, Halide::Func results, const Halide::Ex
                    const Tuning& tuning);
 
 // A padded plane is one flat row, and so are its `results`. It is staged by `piece`: lane, row and place in
-// the row. Input rows have at least 4 elements.
+// the row.
 void dilate_small(WeightedStages stages, Halide::Func results, const Halide::RDom& piece,
                   const Halide::Expr& input_width, const Halide::Expr& stride_x, const Tuning& tuning);
 
@@ -53,7 +49,6 @@ struct MaskShape {
   Halide::Expr reach_y, depth;
 };
 
-// Input and output rows are at least kSideBySide vectors.
 void dilate_flat(algorithms::RunningMaximum maxima, StagedRows first, algorithms::FlatDilation stages,
                  Halide::Func output, const MaskShape& mask, const Tuning& tuning);
 void dilate_box(algorithms::RowScans scans, StagedRows first, algorithms::FlatDilation stages,

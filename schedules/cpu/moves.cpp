@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "contracts/moves.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::cpu {
@@ -13,7 +14,6 @@ namespace {
 
 // Vectors to an iteration of a loop that only moves them.
 constexpr int kUnrolled = 4;
-constexpr int kWidestPairedMove = 64;
 
 Expr row_bytes(const Func& output) {
   return min(extent_of(output, c) * extent_of(output, x), 1 << 20) * output.type().bytes();
@@ -35,7 +35,7 @@ void move_runs(Func output, const Tuning& tuning) {
 void move_pairs(Func output) {
   run_rows_as_tasks(output, row_bytes(output));
   output.bound(x, 0, 2).unroll(x);
-  for (int bytes = 4; bytes <= kWidestPairedMove; bytes *= 2)
+  for (int bytes = 4; bytes <= contracts::kWidestPairedMove; bytes *= 2)
     output.specialize(extent_of(output, c) == bytes).vectorize(c);
   output.specialize_fail("expected a power of two");
 }
@@ -46,7 +46,7 @@ void move_lanes(Func output, const OutputImageParam& packed, const Tuning& tunin
                     extent_of(output, x));
   output.vectorize(x, group.width());
   // With a constant count, Halide turns the strided accesses of all lanes into dense ones and shuffles.
-  for (int lanes = 2; lanes <= 4; ++lanes) {
+  for (int lanes = 2; lanes <= contracts::kMostLanes; ++lanes) {
     group.specialize(
         output.specialize(extent_of(output, c) == lanes && packed.dim(1).stride() == lanes).unroll(c));
   }

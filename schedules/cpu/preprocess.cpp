@@ -1,11 +1,86 @@
 #include "schedules/cpu/preprocess.h"
 
+#include "contracts/preprocess.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/staging.h"
 
 namespace halops::schedules::cpu {
 
 using namespace Halide;
 using namespace algorithms;
+
+void load_nv12(Func planes, Func output, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes;
+  const Var parity("parity");
+  const Expr is_wide = extent_of(output, x) >= lanes;
+  output.never_partition_all();
+  along_pixels(output.specialize(is_wide), 3, lanes);
+  // Two neighbours share their chroma.
+  planes.compute_at(output, y)
+      .hoist_storage_root()
+      .reorder_storage(x, c)
+      .bound(c, 0, 3)
+      .align_bounds(x, 2)
+      .split(x, x, parity, 2, TailStrategy::RoundUp)
+      .reorder(parity, c, x)
+      .unroll(parity)
+      .unroll(c)
+      .never_partition_all();
+  planes.specialize(is_wide).vectorize(x, lanes / 2, TailStrategy::ShiftInwards).never_partition_all();
+}
+
+void normalize(Func planes, const OutputImageParam& input, Func output, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes;
+  const Expr is_wide = extent_of(output, x) >= lanes;
+  const OutputImageParam result = output.output_buffer();
+  const int floats = output.type().bytes() == 1 ? lanes : lanes / 2;
+  output.reorder(x, c).never_partition_all();
+  output.specialize(is_wide && result.dim(1).stride() == 1)
+      .vectorize(x, floats, TailStrategy::ShiftInwards)
+      .never_partition_all();
+  along_pixels(output.specialize(is_wide && is_packed(result, 3)), 3, floats);
+
+  planes.compute_at(output, y)
+      .hoist_storage_root()
+      .reorder_storage(x, c)
+      .bound(c, 0, 3)
+      .unroll(c)
+      .never_partition_all();
+  for (const int channels : {1, 3, 4}) {
+    planes.specialize(is_wide && is_packed(input, channels))
+        .vectorize(x, lanes, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
+}
+
+void preprocess_nearest(PickedPixels pixels, Func output, const Tuning& tuning) {
+  constexpr int kTaskRows = 16;
+  const int lanes = contracts::picked_pixels(tuning.vector_bytes, {});
+  for (Func table : pixels.tables) table.compute_root().never_partition_all();
+  output.split(y, yo, yi, kTaskRows, TailStrategy::GuardWithIf)
+      .split(x, block, lane, lanes, TailStrategy::ShiftInwards)
+      .vectorize(lane)
+      .never_partition_all();
+  run_as_tasks(output, {yo, n});
+  const OutputImageParam buffer = output.output_buffer();
+  const Expr has_three = extent_of(output, c) == 3;
+  const Expr is_planar = buffer.dim(1).stride() == 1;
+  const Expr is_interleaved = buffer.dim(0).stride() == 1 && buffer.dim(1).stride() == 3;
+  // The first is the usual call, which gains a quarter from a loop with no branch on the kind of frame.
+  for (const Expr& layout : {is_planar && pixels.is_flat && !pixels.is_nv12, is_planar, is_interleaved})
+    output.specialize(has_three && layout)
+        .split(c, co, c, 3, TailStrategy::RoundUp)
+        .reorder(c, lane, block, co)
+        .unroll(c);
+  output.specialize(is_planar).reorder(lane, block, c);
+  output.specialize_fail("the rows are not dense");
+
+  // Unrolled, so that each word is loaded straight into its lane.
+  pixels.samples.compute_at(output, block).bound_extent(x, lanes).unroll(x);
+  pixels.samples.specialize(pixels.is_flat);
+  pixels.samples.specialize(pixels.is_nv12);
+  pixels.colours.compute_at(output, block).bound_extent(x, lanes).vectorize(x).specialize(pixels.is_nv12);
+}
 
 void preprocess_border(Func colour, Func output, const Tuning& tuning) {
   colour.compute_root().bound(c, 0, 3);

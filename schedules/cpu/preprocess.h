@@ -1,4 +1,4 @@
-// preprocess's padding, with any strides.
+// preprocess's own kernels. Outputs are over (c, x, y, n).
 #ifndef HALOPS_SCHEDULES_CPU_PREPROCESS_H
 #define HALOPS_SCHEDULES_CPU_PREPROCESS_H
 
@@ -8,7 +8,21 @@
 
 namespace halops::schedules::cpu {
 
-// `colour` is over c, and `output` over (c, x, y, n).
+// In these two, `planes` holds a row's three channels apart.
+void load_nv12(Halide::Func planes, Halide::Func output, const Tuning& tuning);
+void normalize(Halide::Func planes, const Halide::OutputImageParam& input, Halide::Func output,
+               const Tuning& tuning);
+
+struct PickedPixels {
+  std::vector<Halide::Func> tables;  // Over x.
+  // A word for each pixel of the output, over (x, y, n): as the frame stores it, and as colours.
+  Halide::Func samples, colours;
+  Halide::Expr is_flat, is_nv12;
+};
+
+void preprocess_nearest(PickedPixels pixels, Halide::Func output, const Tuning& tuning);
+
+// `colour` is over c.
 void preprocess_border(Halide::Func colour, Halide::Func output, const Tuning& tuning);
 
 }  // namespace halops::schedules::cpu

@@ -1,7 +1,7 @@
 #include "schedules/cpu/resize.h"
 
-#include "plan/tap_table.h"
 #include "schedules/cpu/loops.h"
+#include "tables/tap_table.h"
 
 namespace halops::schedules {
 
@@ -14,23 +14,20 @@ Expr Spacing::outputs_for(const Expr& inputs, const Expr& most) const {
   return cast<int32_t>(clamp(outputs, 1, cast<int64_t>(most)));
 }
 
-void cpu::tables(const std::vector<Func>& funcs) {
-  for (Func table : funcs) table.compute_root().never_partition_all();
-}
-
 void cpu::sum_in_registers(Pass& pass, const LoopLevel& loop, const Var& axis, const Expr& width) {
   pass.sum.compute_at(loop).bound_extent(axis, width).vectorize(axis).never_partition_all();
   Stage update = pass.sum.update().reorder(axis, pass.tap).vectorize(axis).never_partition_all();
   for (const int taps : kUnrolledTaps) update.specialize(pass.tap_count == taps).unroll(pass.tap);
 }
 
-void cpu::resize(const GeneralResize& stages, Func output, const Spacing& rows) {
+void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
+  Func output = stages.output;
   // Nested and not fused, since a fused index could pass 2^31.
   output.tile(x, y, xo, yo, xi, yi, 256, rows.outputs_for(64, 64), TailStrategy::GuardWithIf)
       .parallel(yo)
+      .parallel(z)
       .parallel(n)
       .never_partition_all();
-  if (output.dimensions() == stages.output.dimensions()) output.parallel(z);
 
   auto [along_x, along_y, along_z] = stages.filtered;
 

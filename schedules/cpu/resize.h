@@ -22,15 +22,11 @@ namespace cpu {
 // Linear and cubic without antialiasing, where a loop over taps would cost as much as the taps.
 constexpr std::array<int, 2> kUnrolledTaps = {2, 4};
 
-// Computes small Funcs of the taps once, before all else.
-void tables(const std::vector<Halide::Func>& funcs);
-
 // Keeps a pass's sums in registers: those of one iteration of `loop`, which spans `width` of `axis`.
 void sum_in_registers(algorithms::Pass& pass, const Halide::LoopLevel& loop, const Halide::Var& axis,
                       const Halide::Expr& width);
 
-// `output` is that of the stages, or a Func of its elements, which may lack z.
-void resize(const algorithms::GeneralResize& stages, Halide::Func output, const Spacing& rows);
+void resize(const algorithms::GeneralResize& stages, const Spacing& rows);
 
 }  // namespace cpu
 }  // namespace halops::schedules

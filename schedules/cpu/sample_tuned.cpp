@@ -1,6 +1,6 @@
 #include "schedules/cpu/sample_tuned.h"
 
-#include "halops/options.h"
+#include "contracts/sample.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::cpu {
@@ -19,7 +19,10 @@ constexpr int kTileWidth = 128;
 constexpr int kLowTile = 4;
 constexpr int kTallTile = 16;
 
-constexpr int kLeastChannels = 4;
+int tile_height(const SampleStages& stages) {
+  constexpr int kLinearFootprint = 6;
+  return stages.footprint.outputs() <= kLinearFootprint ? kTallTile : kLowTile;
+}
 
 // Cuts the output into tiles with loops (xi, yi) inside (xo, task), and computes a tile's footprints first.
 void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes, int height) {
@@ -72,9 +75,7 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
 
 void sample_words(SampleStages stages, const SampleSource& source, int channels, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
-  constexpr int kLinearFootprint = 6;
-  locate_by_tiles(stages, source, lanes,
-                  stages.footprint.outputs() <= kLinearFootprint ? kTallTile : kLowTile);
+  locate_by_tiles(stages, source, lanes, tile_height(stages));
   Func output = stages.output;
   output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
   if (channels > 1) {
@@ -93,11 +94,53 @@ void sample_channels(SampleStages stages, const SampleSource& source, int channe
   if (channels > 0) {
     stages.output.vectorize(c);
   } else {
-    for (int width = tuning.sample.channel_vectors * lanes; width >= kLeastChannels; width /= 2)
+    for (int width = tuning.sample.channel_vectors * lanes; width >= contracts::kLeastSampledChannels;
+         width /= 2)
       stages.output.specialize(extent_of(stages.output, c) >= width)
           .vectorize(c, width, TailStrategy::ShiftInwards);
     stages.output.specialize_fail("too few channels");
   }
+}
+
+void sample_gathered(SampleStages stages, Func gathered, const std::vector<Expr>& is_type,
+                     const SampleSource& source, const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
+  locate_by_tiles(stages, source, lanes, tile_height(stages));
+  Func output = stages.output;
+  output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards)
+      .reorder(lane, block, yi, c)
+      .vectorize(lane)
+      .never_partition_all();
+  for (Func stage : {gathered, stages.patch})
+    stage.compute_at(output, yi)
+        .reorder_storage(x, px, py, pz, c)
+        .bound_storage(x, kTileWidth)
+        .never_partition_all();
+  // A whole row is gathered before any of it is read, since a vector cannot load from stores that are under
+  // way.
+  gathered.reorder(px, py, x).unroll(px).unroll(py);
+  stages.patch.reorder(x, px).vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
+  for (const Expr& condition : is_type) {
+    gathered.specialize(condition);
+    stages.patch.specialize(condition);
+  }
+}
+
+void sample_typed_channels(SampleStages stages, const std::vector<Expr>& is_type, const SampleSource& source,
+                           const Tuning& tuning) {
+  const int lanes = tuning.vector_bytes / 4;
+  locate_by_tiles(stages, source, lanes, kLowTile);
+  // A specialization of the output would copy its footprints' code, so the conversion is a stage of its own.
+  stages.patch.compute_at(stages.output, xi)
+      .hoist_storage(stages.output, task)
+      .reorder_storage(c, px, py, pz)
+      .reorder(px, py, c)
+      .unroll(px)
+      .unroll(py)
+      .vectorize(c, lanes, TailStrategy::ShiftInwards)
+      .never_partition_all();
+  for (const Expr& condition : is_type) stages.patch.specialize(condition);
+  stages.output.vectorize(c, lanes, TailStrategy::ShiftInwards).never_partition_all();
 }
 
 void affine_grid(AffineGrid stages, const Tuning& tuning) {

@@ -26,6 +26,15 @@ void sample_words(algorithms::SampleStages stages, const SampleSource& source, i
 void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,
                      const Tuning& tuning);
 
+// For an image whose type is that of the first of `is_type` to hold. A row's patches are `gathered` as bits
+// and then converted, and only those two small loops have a branch for each type.
+void sample_gathered(algorithms::SampleStages stages, Halide::Func gathered,
+                     const std::vector<Halide::Expr>& is_type, const SampleSource& source,
+                     const Tuning& tuning);
+// The same where the blend runs across c.
+void sample_typed_channels(algorithms::SampleStages stages, const std::vector<Halide::Expr>& is_type,
+                           const SampleSource& source, const Tuning& tuning);
+
 // Coordinates are interleaved or in planes.
 void affine_grid(algorithms::AffineGrid stages, const Tuning& tuning);
 

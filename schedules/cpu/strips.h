@@ -14,12 +14,11 @@ namespace halops::schedules {
 inline const Halide::Var r("r"), strip("strip");
 
 struct StripShape {
-  // The rows share the work of finding a tap. uint8 gets more of them, as it seldom comes in small planes.
   StripShape(Halide::Type sum, int vector_bytes)
       : sum_bytes(sum.bytes()),
         lanes(vector_bytes / sum_bytes),
         group(kGroupBytes / sum_bytes),
-        rows(sum.is_float() ? 16 : 32) {}
+        rows(contracts::strip_rows(sum.is_float())) {}
 
   int sum_bytes;
   int lanes, group;  // The sums in a vector, and in 128 bits.

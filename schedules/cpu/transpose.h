@@ -6,12 +6,13 @@
 
 #include <vector>
 
+#include "contracts/resize.h"
+
 namespace halops::schedules {
 
 inline const Halide::Var row("row");
 
-// Cheap shuffles stay within 128 bits.
-constexpr int kGroupBytes = 16;
+using contracts::kGroupBytes;
 
 // Swaps the first two dimensions of a Func of tiles, which are 128 bits wide and a vector's lanes high. Loads
 // stack its rows into vectors, and each round after that is one native shuffle for each vector.

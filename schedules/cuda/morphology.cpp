@@ -1,6 +1,6 @@
 #include "schedules/cuda/morphology.h"
 
-#include "plan/gpu_tiles.h"
+#include "contracts/gpu_tiles.h"
 #include "schedules/cuda/threads.h"
 
 namespace halops::schedules::cuda {
@@ -10,7 +10,7 @@ using namespace algorithms;
 
 namespace {
 
-using tables::kWindowTile;
+using contracts::kWindowTile;
 
 void share_tile(const Func& stage, const Func& output, const Reach& reach) {
   share_in_block(stage, output, kWindowTile.width + reach[0], kWindowTile.height + reach[1]);

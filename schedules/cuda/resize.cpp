@@ -1,6 +1,6 @@
 #include "schedules/cuda/resize.h"
 
-#include "plan/gpu_tiles.h"
+#include "contracts/gpu_tiles.h"
 #include "schedules/cuda/threads.h"
 
 namespace halops::schedules::cuda {
@@ -23,10 +23,10 @@ void resize_windows(Pass first, Pass second, Func output) {
 }
 
 void resize_strips(Pass across, Func between, Func output, const Expr& strip_rows) {
-  run_tiles_on_blocks(output, tables::kStripTile.width, tables::kStripTile.height, {n});
+  run_tiles_on_blocks(output, contracts::kStripTile.width, contracts::kStripTile.height, {n});
   // A thread's rows share each tap.
   between.split(y, y, turn, kTurns, TailStrategy::RoundUp).reorder(turn, x).unroll(turn);
-  share_in_block(between, output, tables::kStripTile.width, (strip_rows + kTurns - 1) / kTurns * kTurns);
+  share_in_block(between, output, contracts::kStripTile.width, (strip_rows + kTurns - 1) / kTurns * kTurns);
   across.sum.compute_at(between, x).unroll(y);
   across.sum.update().reorder(y, across.tap).unroll(y);
 }

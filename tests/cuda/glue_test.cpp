@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "devices/plan_cache.h"
+#include "api/plan_cache.h"
 #include "draw/draw.h"
 #include "halops/halops.hpp"
 #include "recording_driver.h"

@@ -30,7 +30,7 @@ target_link_libraries(fixed_test PRIVATE halops_test_cases halops_test_support f
 add_test(NAME fixed_pipelines COMMAND fixed_test)
 
 # The test support parses attributes with these, which a sealed library hides.
-add_library(halops_attribute_tables OBJECT ../../runtime_glue/shapes/attributes.cpp)
+add_library(halops_attribute_tables OBJECT ../../runtime_glue/operators/resize/descriptor.cpp)
 target_link_libraries(halops_attribute_tables PRIVATE halops_internal)
 target_compile_options(halops_attribute_tables PRIVATE -O0)
 set_target_properties(halops_attribute_tables PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -6,9 +6,9 @@
 #include <variant>
 #include <vector>
 
+#include "base/attributes.h"
 #include "halops/shapes.h"
 #include "reference/array.h"
-#include "shapes/attributes.h"
 
 namespace halops::test {
 

@@ -5,8 +5,8 @@
 
 #include <string>
 
+#include "base/attributes.h"
 #include "reference/array.h"
-#include "shapes/attributes.h"
 
 namespace halops::test {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "devices/mirror.h"
-#include "execution/plan.h"
+#include "api/plan.h"
+#include "execution/devices/mirror.h"
 #include "halops/halops.hpp"
 #include "support/compare.h"
 #include "support/separate_steps.h"
@@ -146,13 +146,12 @@ halops_kernel Trial::kernel() const {
 }
 
 std::vector<halops_kernel> Trial::kernels() const {
-  if (call_.operation.op != Operator::kPreprocess) return {kernel()};
   const Planned planned = plan();
   if (planned.status != HALOPS_OK) return {};
   std::vector<halops_kernel> kernels;
-  for (const glue::Part& part : planned.plan->parts) {
-    for (const glue::Step& step : part.steps) kernels.push_back(step.kernel().identity);
-  }
+  for (const glue::Part& part : planned.plan->parts)
+    glue::for_each_step(part.work,
+                        [&](const glue::Step& step) { kernels.push_back(step.kernel().identity); });
   return kernels;
 }
 

@@ -2,11 +2,11 @@
 #include <iomanip>
 #include <iostream>
 
+#include "base/layout.h"
 #include "commands/commands.h"
 #include "inputs/inputs.h"
 #include "inputs/stand_ins.h"
 #include "refusal.h"
-#include "shapes/layout.h"
 #include "size_limits.h"
 #include "text.h"
 

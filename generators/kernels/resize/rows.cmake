@@ -1,0 +1,42 @@
+foreach(type IN LISTS HALOPS_FILTERED_TYPES)
+  set(needed FOR resize SERVES ${type})
+  if(type STREQUAL "uint8")
+    list(INSERT needed 1 preprocess)
+  endif()
+  halops_kernel(resize_general GENERAL GPU_GENERAL TYPE ${type} WEIGHTS float64 ${needed})
+  if(NOT type STREQUAL "float32")
+    halops_kernel(resize_general GENERAL GPU_GENERAL FROM ${type} TO float32 WEIGHTS float64 FOR resize SERVES ${type} AND float32)
+  endif()
+endforeach()
+
+# ---- CPUs ----
+
+set(floats float32 ${HALOPS_STAGED_TYPES})
+foreach(form resize_x_first resize_y_first)
+  foreach(weights int16 int32 float32)
+    halops_kernel(${form} TUNED TYPE uint8 WEIGHTS ${weights} FOR resize preprocess SERVES uint8)
+  endforeach()
+  halops_kernel(${form} TUNED TYPE float32 WEIGHTS float32 FOR resize SERVES ${floats})
+  halops_kernel(${form} NARROW FROM uint8 TO float32 WEIGHTS float32 FOR resize SERVES uint8 AND float32)
+  halops_kernel(${form} NARROW TYPE float32 WEIGHTS float32 MODE rounding FOR resize SERVES uint16)
+  halops_kernel(${form} NARROW TYPE float64 WEIGHTS float64 FOR resize SERVES float64)
+endforeach()
+halops_kernel(resize_channels TUNED TYPE uint8 WEIGHTS float32 EXTRA_FOR resize SERVES uint8)
+halops_kernel(resize_channels TUNED TYPE float32 WEIGHTS float32 EXTRA_FOR resize SERVES ${floats})
+halops_kernel(resize_channels NARROW FROM uint8 TO float32 WEIGHTS float32 EXTRA_FOR resize SERVES uint8 AND float32)
+halops_kernel(resize_channels NARROW TYPE float64 WEIGHTS float64 EXTRA_FOR resize SERVES float64)
+# For more taps than float32 can sum.
+halops_kernel(resize_y_first NARROW TYPE float32 WEIGHTS float64 FOR resize SERVES ${floats})
+halops_kernel(resize_channels NARROW TYPE float32 WEIGHTS float64 EXTRA_FOR resize SERVES ${floats})
+
+# ---- GPUs ----
+
+foreach(form resize_windows resize_strips)
+  foreach(type IN LISTS HALOPS_GPU_TYPES)
+    halops_kernel(${form} GPU TYPE ${type} WEIGHTS float32 FOR resize SERVES ${type})
+  endforeach()
+  halops_kernel(${form} GPU FROM uint8 TO float32 WEIGHTS float32 FOR resize SERVES uint8 AND float32)
+endforeach()
+foreach(form resize_windows resize_windows_y_first resize_strips)
+  halops_kernel(${form} GPU TYPE uint8 WEIGHTS int32 FOR resize SERVES uint8)
+endforeach()

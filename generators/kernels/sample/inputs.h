@@ -1,0 +1,83 @@
+// The arguments that the samplers share, and the footprints that follow from them.
+#ifndef HALOPS_KERNELS_SAMPLE_INPUTS_H
+#define HALOPS_KERNELS_SAMPLE_INPUTS_H
+
+#include <optional>
+
+#include "algorithms/sample.h"
+#include "kernels/common/kernel_generator.h"
+#include "schedules/cpu/sample_tuned.h"
+
+namespace halops::generators {
+
+using algorithms::PerAxis;
+
+// contracts::ThetaArguments.
+struct ThetaInputs {
+  algorithms::AffineGrid grid(const PerAxis& output_extents, const algorithms::SampleRule& rule);
+
+  Halide::GeneratorInput<Halide::Buffer<float, 3>> linear{"linear"};
+  Halide::GeneratorInput<Halide::Buffer<float, 2>> translation{"translation"};
+};
+
+// contracts::PositionArguments.
+struct PositionInputs {
+  algorithms::SampleRule rule(const Halide::Expr& mode) const {
+    return {mode, padding_mode, grid_units, align_corners};
+  }
+
+  // In an image of these extents. An axis that the grid lacks is at 0.
+  Halide::Func positions(const PerAxis& extents);
+
+  Halide::GeneratorInput<Halide::Buffer<float, 5>> grid{"grid"};
+  ThetaInputs theta;
+  Halide::GeneratorInput<bool> is_affine{"is_affine"};
+  Halide::GeneratorInput<int32_t> padding_mode{"padding_mode"}, grid_units{"grid_units"};
+  Halide::GeneratorInput<bool> align_corners{"align_corners"};
+  Halide::GeneratorInput<int32_t[3]> whole_extents{"whole_extents"};
+  Halide::GeneratorInput<int32_t> first_row{"first_row"}, first_plane{"first_plane"};
+
+  algorithms::AffineGrid affine;
+};
+
+// Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for early.
+struct Prefetching {
+  std::vector<Halide::ImageParam> buffers;  // Over (offset, plane, n). None for no prefetching.
+  int planes = 1;
+  // A vector of footprints prefetches only for its first patch, which misses cache lines if it spans many
+  // bytes. Then every so many patches prefetch, in a pass of their own. 0 if there is none.
+  int step = 0;
+};
+
+// contracts::ImageArguments and PositionArguments, for a tuned kernel of one mode and rank.
+struct PatchInputs {
+  // Defines all below. A pixel is `pixel_stride` elements from the next.
+  void locate(int mode, int rank, const Halide::Expr& pixel_stride, Halide::Type real,
+              const Prefetching& prefetching);
+
+  // The element that is `offset` on from the start of a patch's row, over (py, pz, x, y, z, n).
+  Halide::Expr load(const Halide::ImageParam& image, const Halide::Expr& offset,
+                    const Halide::Expr& plane) const;
+
+  algorithms::SampleStages stages(const Halide::Func& patch, const Halide::Func& output) const {
+    return {positions, footprint->func, patch, output};
+  }
+  schedules::cpu::SampleSource source() const {
+    return {where.is_affine, where.affine.along_x, where.grid, where.padding_mode, offsets, prefetch_step};
+  }
+
+  Halide::GeneratorInput<int32_t[3]> extents{"extents"}, strides{"strides"};
+  Halide::GeneratorInput<int32_t> origin{"origin"};
+  PositionInputs where;
+
+  Halide::Func positions, offsets{"offsets"};
+  std::optional<algorithms::Footprint> footprint;
+  int prefetch_step = 0;
+};
+
+// A Func over (px, py, pz, c, x, y, z, n).
+Halide::Func patch_of(const Halide::Expr& element, const std::string& name = "patch");
+
+}  // namespace halops::generators
+
+#endif

@@ -1,0 +1,67 @@
+set(samplers FOR grid_sample affine_sample)
+
+halops_kernel(affine_grid_general GENERAL GPU_GENERAL FOR affine_grid)
+halops_kernel(affine_grid TUNED FOR affine_grid)
+
+foreach(type IN LISTS HALOPS_FILTERED_TYPES)
+  halops_kernel(sample_general GENERAL GPU_GENERAL TYPE ${type} ${samplers} SERVES ${type})
+  if(NOT type STREQUAL "float32")
+    halops_kernel(sample_general GENERAL GPU_GENERAL FROM ${type} TO float32 ${samplers} SERVES ${type} AND float32)
+  endif()
+endforeach()
+
+# ---- Nearest, which picks bits ----
+
+foreach(bytes 1 2 4 8)
+  math(EXPR bits "8 * ${bytes}")
+  halops_types_of_width(own ${bytes} ${bytes})
+  set(row TYPE uint${bits} ${samplers} SERVES ${own})
+  halops_kernel(pick_general GENERAL GPU_GENERAL ${row})
+  list(APPEND row MODE nearest)
+  halops_kernel(sample_strided NARROW ${row} RANK 2)
+  halops_kernel(sample_strided NARROW ${row} RANK 3)
+  if(bytes LESS 8)
+    halops_kernel(sample_strided GPU ${row} RANK 2)
+    halops_kernel(sample_channels NARROW ${row} RANK 2)
+  endif()
+  if(bytes MATCHES "1|4")
+    halops_kernel(sample_planes TUNED ${row} RANK 2)
+    halops_kernel(sample_rgb NARROW ${row} RANK 2)
+  endif()
+endforeach()
+
+# ---- Dense float32 and uint8 ----
+
+foreach(type float32 uint8)
+  set(row TYPE ${type} ${samplers} SERVES ${type})
+  foreach(mode linear cubic)
+    foreach(form planes rgb channels)
+      halops_kernel(sample_${form} TUNED ${row} MODE ${mode} RANK 2)
+    endforeach()
+  endforeach()
+  halops_kernel(sample_pairs TUNED ${row} MODE linear RANK 2)
+  halops_kernel(sample_planes TUNED ${row} MODE linear RANK 3)
+endforeach()
+foreach(mode linear cubic)
+  halops_kernel(sample_rgba TUNED TYPE uint8 ${samplers} SERVES uint8 MODE ${mode} RANK 2)
+endforeach()
+halops_kernel(sample_channels TUNED TYPE float32 ${samplers} SERVES float32 MODE linear RANK 3)
+
+# ---- All other types and views ----
+
+set(any ${samplers} SERVES float32 uint8 ${HALOPS_STAGED_TYPES})
+foreach(shape "linear;2" "cubic;2" "linear;3")
+  list(POP_FRONT shape mode rank)
+  set(row MODE ${mode} RANK ${rank})
+  halops_kernel(sample_any_strided NARROW ${row} ${any})
+  halops_kernel(sample_any_channels NARROW ${row} ${any})
+  halops_kernel(sample_strided NARROW TYPE float64 ${row} ${samplers} SERVES float64)
+  foreach(type IN LISTS HALOPS_GPU_TYPES)
+    halops_kernel(sample_strided GPU TYPE ${type} ${row} ${samplers} SERVES ${type})
+  endforeach()
+endforeach()
+halops_kernel(sample_channels NARROW TYPE float64 MODE linear RANK 2 ${samplers} SERVES float64)
+# With `out_dtype`, nearest converts.
+halops_kernel(sample_any_strided NARROW MODE nearest RANK 2 ${any})
+halops_kernel(sample_any_strided NARROW MODE nearest RANK 3 ${any})
+halops_kernel(sample_strided GPU FROM uint8 TO float32 MODE linear RANK 2 ${samplers} SERVES uint8 AND float32)

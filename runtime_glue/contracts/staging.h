@@ -1,0 +1,56 @@
+// The loaders and finishers, which stand before and after an operator's kernel in a tile.
+#ifndef HALOPS_CONTRACTS_STAGING_H
+#define HALOPS_CONTRACTS_STAGING_H
+
+#include "contracts/arguments.h"
+
+namespace halops::contracts {
+
+// Output row y reads input row rows[y], or row y itself if the list is empty.
+
+// Over dense rows (x, y, z), from one type to another. Integers round to nearest even, and saturate.
+struct ConvertArguments {
+  View<3> input;
+  List rows;
+  View<3> output;
+  HALOPS_ARGUMENTS(input, rows, output);
+};
+
+HALOPS_FORM(convert, ConvertArguments, any_extent);
+
+// Over (c, x, y, z), between any two arrangements of a few channels. No gap between elements is touched.
+struct RearrangeArguments {
+  View<4> input;
+  List rows;
+  bool mirrors, reverses;  // The output has x, or c, in the other order.
+  View<4> output;
+  HALOPS_ARGUMENTS(input, rows, mirrors, reverses, output);
+};
+
+constexpr int kMostRearrangedChannels = 4;
+
+HALOPS_FORM(rearrange, RearrangeArguments, any_extent);
+
+// Over dense pixels (c, x, y), whose last channel is straight alpha.
+struct AlphaArguments {
+  View<3> input;
+  float opaque;
+  View<3> output;
+  HALOPS_ARGUMENTS(input, opaque, output);
+};
+
+HALOPS_FORM(premultiply, AlphaArguments, any_extent);
+HALOPS_FORM(unpremultiply, AlphaArguments, any_extent);
+
+// The same for uint8 RGBA, over dense rows (x, y) with a uint32 for each pixel.
+struct RgbaArguments {
+  View<2> input, output;
+  HALOPS_ARGUMENTS(input, output);
+};
+
+HALOPS_FORM(premultiply_rgba, RgbaArguments, any_extent);
+HALOPS_FORM(unpremultiply_rgba, RgbaArguments, any_extent);
+
+}  // namespace halops::contracts
+
+#endif
