@@ -1,6 +1,9 @@
 #include "operators/preprocess/source.h"
 
 #include <algorithm>
+#include <cstdlib>
+
+#include "base/refusal.h"
 
 namespace halops::glue {
 
@@ -12,6 +15,11 @@ Source::Source(const Operands& call, const Frame& frame, const Placement& placem
   const auto whole = [&](Role role) {
     const halops_tensor& tensor = call[role];
     const int first = frame.batch_rank;
+    for (int axis = first; axis < tensor.shape.rank; ++axis) {
+      if (std::abs(tensor.strides[axis]) > kMaxExtent)
+        refuse(call.names[role], " has a stride of ", tensor.strides[axis],
+               " within an image, expected at most ", kMaxExtent);
+    }
     batch_.stride[role] = first == 0 ? 0 : dim_of(tensor, 0).stride;
     return Pixels{{role, placement.first_image * batch_.stride[role]},
                   HALOPS_UINT8,
