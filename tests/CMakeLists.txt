@@ -74,6 +74,12 @@ set_target_properties(api_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C
 set_source_files_properties(c99_caller.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 add_test(NAME api COMMAND api_test)
 
+add_executable(contracts_test contracts_test.cpp)
+target_include_directories(contracts_test PRIVATE "${HALOPS_GENERATED_DIR}/halops_unsealed")
+target_link_libraries(contracts_test PRIVATE halops_test_cases halops_unsealed Halide::Runtime)
+set_target_properties(contracts_test PROPERTIES ENABLE_EXPORTS ON) # It finds each kernel's metadata by name.
+add_test(NAME contracts COMMAND contracts_test)
+
 if(cuda IN_LIST HALOPS_ISAS)
   add_subdirectory(cuda)
 endif()
