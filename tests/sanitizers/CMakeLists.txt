@@ -22,8 +22,10 @@ include("${BUILD}/tests/trust/Objects.cmake")
 find_package(GTest REQUIRED)
 
 # The glue comes first, so that an inline function that both have is the instrumented one.
+halops_glue_objects(glue fast)
+list(APPEND glue $<TARGET_OBJECTS:halops_base> $<TARGET_OBJECTS:halops_queries> $<TARGET_OBJECTS:halops_queries_api>)
 function(add_sanitized name)
-  add_executable(${name} $<TARGET_OBJECTS:halops_glue> $<TARGET_OBJECTS:halops_shapes_unsealed> ${ARGN})
+  add_executable(${name} ${glue} ${ARGN})
   target_link_libraries(${name} PRIVATE halops_internal "${support_library}" halops_unsealed)
   target_include_directories(${name} PRIVATE ..)
 endfunction()
