@@ -1,4 +1,4 @@
-// What the generated function of a fixed pipeline calls: see generators/fixed/.
+// What the generated function of a fixed pipeline calls: see apps/fixer/.
 #ifndef HALOPS_API_FIXED_BUFFERS_H
 #define HALOPS_API_FIXED_BUFFERS_H
 
@@ -30,6 +30,22 @@ inline int expect_dense(const char* name, const halide_buffer_t* buffer, halide_
   }
   return 0;
 }
+
+// What one kernel of a chain leaves for the next. It comes from the context's allocator, if there is one.
+class FixedScratch {
+ public:
+  explicit FixedScratch(size_t bytes) : memory_(halide_malloc(nullptr, bytes)) {}
+  FixedScratch(const FixedScratch&) = delete;
+  FixedScratch& operator=(const FixedScratch&) = delete;
+  ~FixedScratch() {
+    if (memory_ != nullptr) halide_free(nullptr, memory_);
+  }
+
+  uint8_t* get() const { return static_cast<uint8_t*>(memory_); }
+
+ private:
+  void* memory_;
+};
 
 template <int32_t Rank>
 halide_buffer_t buffer_over(const uint8_t* host, halide_type_t type, const halide_dimension_t (&dims)[Rank]) {

@@ -30,13 +30,7 @@ struct Run {
     }
     int status = 0;
     for (const Link& link : task.tiles[index % count]) {
-      TensorData bound;
-      for (int role = 0; role < kRoles; ++role) {
-        const auto& [tensor, offset] = link.at[role];
-        auto* base = static_cast<uint8_t*>(tensor ? tensors[*tensor] : scratch);
-        bound[role] = base == nullptr ? nullptr : base + offset;
-      }
-      status = link.step.run(bound, stream);
+      status = link.step.run(link.bound(tensors, scratch), stream);
       if (status != 0) break;
     }
     if (scratch != nullptr) halide_free(nullptr, scratch);
@@ -71,6 +65,16 @@ int32_t threads_for(const Task& task, const halops_context& context) {
 }
 
 }  // namespace
+
+TensorData Link::bound(const TensorData& tensors, void* scratch) const {
+  TensorData data;
+  for (int role = 0; role < kRoles; ++role) {
+    const auto& [tensor, offset] = at[role];
+    auto* base = static_cast<uint8_t*>(tensor ? tensors[*tensor] : scratch);
+    data[role] = base == nullptr ? nullptr : base + offset;
+  }
+  return data;
+}
 
 void Task::run(TensorData data, const halops_context& context, Workspace& workspace) const {
   data = advanced(data, Axis{1, offsets}, 1);

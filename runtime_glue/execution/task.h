@@ -26,6 +26,8 @@ struct Address {
 struct Link {
   Step step;
   std::array<Address, kRoles> at = {{{kInput}, {kSecond}, {kOutput}}};
+
+  TensorData bound(const TensorData& tensors, void* scratch) const;
 };
 
 using Chain = std::vector<Link>;

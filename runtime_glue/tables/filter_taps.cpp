@@ -88,7 +88,7 @@ class TapWriter {
     const double reach = kernel_.has_jump ? support_ * (1 + kMargin) : support_;
     for (int64_t j = whole_above(position - reach); static_cast<double>(j) <= position + reach; ++j) {
       const double t = (static_cast<double>(j) - position) / stretch_;
-      add(j, kernel_.weight(kernel_.has_jump ? snapped(t) : t, rule_.cubic_coeff_a));
+      add(j, kernel_.weight(snapped(t), rule_.cubic_coeff_a));
     }
     return position;
   }
@@ -102,7 +102,8 @@ class TapWriter {
     const double reach = support_ + (rule_.mode == HALOPS_RESIZE_GAUSSIAN ? 1 : 0);
     const int64_t end = whole_below(centre + reach + 0.5);
     for (int64_t j = whole_below(centre - reach + 0.5); j < end; ++j) {
-      add(j, kernel_.weight((static_cast<double>(j) - centre + 0.5) * inverse_stretch, rule_.cubic_coeff_a));
+      const double t = (static_cast<double>(j) - centre + 0.5) * inverse_stretch;
+      add(j, kernel_.weight(kernel_.has_jump ? t : snapped(t), rule_.cubic_coeff_a));
     }
     return centre - 0.5;
   }

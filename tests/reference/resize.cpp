@@ -58,7 +58,7 @@ std::vector<ResizeAxis> axes_of(const Layout& layout, const halops_resize_option
 
 // Filters one axis of a dense array, and gives `shape` its new extent.
 std::vector<Sum> filtered(const std::vector<Sum>& input, Extents& shape, size_t axis,
-                          const std::vector<Taps>& table, bool antialias) {
+                          const std::vector<Taps>& table) {
   const int64_t inner = dense_strides(shape)[axis];
   const int64_t slab = shape[axis] * inner;
   const int64_t outer = product(shape) / slab;
@@ -69,9 +69,7 @@ std::vector<Sum> filtered(const std::vector<Sum>& input, Extents& shape, size_t 
     for (const Taps& taps : table) {
       for (const Tap& tap : taps) {
         const Sum* const source = &input[o * slab + tap.index * inner];
-        // The library does not snap a stretched kernel's argument, so rounding may leave its zeros a weight.
-        const Taint worst =
-            antialias && tap.weight == 0 ? Taint::kPossible : taint_through(tap.weight, tap.weight);
+        const Taint worst = taint_through(tap.weight, tap.weight);
         for (int64_t k = 0; k < inner; ++k) row[k].add(source[k], tap.weight, worst);
       }
       row += inner;
@@ -219,7 +217,7 @@ class Resizer {
     const double top = highest(out_dtype_);
     for (const size_t k : pass_order()) {
       if (leaves_alone(axes_[k])) continue;
-      image = filtered(image, shape, layout_.spatial_axes()[k], tap_table(axes_[k]), rules_.antialias);
+      image = filtered(image, shape, layout_.spatial_axes()[k], tap_table(axes_[k]));
       if (rounds_each_pass()) {
         for (Sum& sum : image) sum.value = std::clamp(std::floor(sum.value + 0.5), 0.0, top);
       } else if (clips_each_pass()) {

@@ -165,6 +165,7 @@ class SamplePlanner {
                                               ? span.view
                                               : constant_view<2>(0, {}, {1, span.view.dims[1].extent});
                 view.type = bits_dtype(bytes);
+                view.dims[0].stride = bytes;
                 return view;
               };
               contracts::SampleAnyArguments arguments;

@@ -115,11 +115,12 @@ void Tiler::move(const Pixels& from, const contracts::List& rows, const Pixels& 
   if (from.dtype == to.dtype) return rearrange(from, rows, to);
   if ((from.has_flat_rows() && to.has_flat_rows()) || (from.has_planar_rows() && to.has_planar_rows()))
     return convert(from, rows, to);
-  // The conversion runs on the side that is scratch memory, and so has dense rows.
-  if (to.at.is_scratch()) {
+  // A conversion needs dense rows, which scratch memory nearly always has. It is cheaper to rearrange the
+  // narrower type, which is the tensor's.
+  if (to.at.is_scratch() || !(from.has_flat_rows() || from.has_planar_rows())) {
     const Pixels between = allocate(to, from.dtype, 0, !to.has_flat_rows());
     rearrange(from, rows, between);
-    convert(between, {}, to);
+    move(between, {}, to);
   } else {
     const Pixels between = allocate(with_height(from, rows), to.dtype, 0, !from.has_flat_rows());
     convert(from, rows, between);
