@@ -184,7 +184,9 @@ TEST(Extremes, WindowAndPadAttributesNeitherHangNorReadOutside) {
       for (const char* pads :
            {"axes=2,3 pads=-34,-139,40,900", "axes=2,3 pads=0,3000,-34,-139", "axes=1 pads=-1,30"})
         EXPECT_TRUE(expect_sevens_or_refusal("pad value=7 mode=" + mode + " " + pads, {x})) << pads;
-      EXPECT_FALSE(expect_sevens_or_refusal("pad axes=3 pads=2147483647,-2147483647 mode=" + mode, {x}));
+      // Only a constant may be cropped again.
+      EXPECT_EQ(expect_sevens_or_refusal("pad value=7 axes=3 pads=2147483647,-2147483647 mode=" + mode, {x}),
+                mode == "constant");
     }
   }
 }

@@ -96,7 +96,7 @@ TEST(Threads, SixteenCallersEachGetTheirOwnResultAndMessage) {
     };
     for (int round = 0; round < 20; ++round) {
       expect(mine.refused, HALOPS_INVALID_ARGUMENT, "multiple of " + std::to_string(100 + 7 * i));
-      expect(mine.starved, HALOPS_OUT_OF_MEMORY, i % 2 == 0 ? "u8_u8" : "f32_f32");
+      expect(mine.starved, HALOPS_OUT_OF_MEMORY, i % 2 == 0 ? "u8_by" : "f32_by");
       expect(mine.good, HALOPS_OK, "");
     }
   });
