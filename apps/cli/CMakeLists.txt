@@ -36,7 +36,7 @@ list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "${host_folder}")
 list(TRANSFORM last_folders PREPEND -idirafter)
 set_source_files_properties(files/picture_checks.cpp PROPERTIES COMPILE_OPTIONS "${last_folders}")
 target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
-target_link_libraries(halops_cli_core PUBLIC halops_unsealed halops_internal PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(halops_cli_core PUBLIC halops_unsealed halops_internal PRIVATE Halide::Runtime ${CMAKE_DL_LIBS})
 
 add_executable(halops_cli command_line.cpp main.cpp)
 target_link_libraries(halops_cli PRIVATE halops_cli_core CLI11::CLI11)

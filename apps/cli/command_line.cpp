@@ -40,14 +40,6 @@ auto store_in(Field& field) {
   return [&field](const std::string& text) { field = text; };
 }
 
-Choices target_choices() {
-  Choices targets;
-  for (halops_target target = HALOPS_TARGET_AUTO; target < HALOPS_TARGET_COUNT; ++target) {
-    targets.push_back({halops_target_name(target), target});
-  }
-  return targets;
-}
-
 halops_target parse_target(const std::string& text) {
   const halops_target target = parse_choice("--target", text, target_choices());
   if (target == HALOPS_TARGET_AUTO || halops_target_is_available(target)) return target;
@@ -100,11 +92,11 @@ CLI::Option* add_input(CLI::App& app, const char* name, const char* type, const 
                   [&request](const std::string& text) { request.inputs.push_back(text); });
 }
 
-void add_stand_ins(CLI::App& app, Role role, Request& request) {
-  if (role == Role::kTheta) {
+void add_stand_ins(CLI::App& app, InputKind kind, Request& request) {
+  if (kind == InputKind::kTheta) {
     add_text(app, "--theta", "NUMBER,...", "in place of theta: one 2 by 3 or 3 by 4 matrix, row by row",
              store_in(request.theta));
-  } else if (role == Role::kFilter) {
+  } else if (kind == InputKind::kFilter) {
     CLI::Option* box =
         add_text(app, "--box", "H,W", "in place of the filter: a full mask", store_in(request.box));
     add_text(app, "--disk", "INT", "in place of the filter: a round mask of this diameter",
@@ -137,23 +129,24 @@ std::string example_of(const Verb& verb, const Operator& op) {
 }
 
 CLI::App& add_operator(CLI::App& parent, const Verb& verb, const Operator& op, Request& request) {
-  CLI::App& app = add_command(parent, op.name, op.summary, example_of(verb, op), request);
-  for (const Role role : op.inputs) {
-    const RoleText text = describe(role);
-    if (role == Role::kFrame) {
-      app.add_option(text.name, request.inputs, text.meaning)->type_name(verb.input_type);
+  CLI::App& app = add_command(parent, op.name.c_str(), op.descriptor.summary, example_of(verb, op), request);
+  for (int i = 0; i < op.descriptor.input_count; ++i) {
+    const auto [name, kind] = op.descriptor.inputs[i];
+    const InputText text = describe(kind);
+    if (kind == InputKind::kFrame) {
+      app.add_option(name, request.inputs, text.meaning)->type_name(verb.input_type);
     } else {
-      add_input(app, text.name, verb.input_type, text.meaning, request);
+      add_input(app, name, verb.input_type, text.meaning, request);
     }
-    add_stand_ins(app, role, request);
+    add_stand_ins(app, kind, request);
   }
-  add_attributes(app, op.binding.attributes, request.flags);
+  add_attributes(app, op.descriptor.attributes(), request.flags);
   app.callback([&] { verb.action(op, request); });
   return app;
 }
 
 void add_mappings(CLI::App& app, const Operator& op, Request& request) {
-  if (!op.takes_frames()) return;
+  if (!op.descriptor.takes_frames()) return;
   app.add_flag("--mappings", request.mappings,
                wrap("print for each image the scales and offsets that take a point back to its frame"));
 }
@@ -185,7 +178,7 @@ void add_bench(CLI::App& root, Request& request) {
              concat("the type of an image that is made from a shape [", default_dtype(op), ']'),
              store_in(request.dtype));
     add_text(app, "--seconds", "NUMBER", "about how long to measure [0.5]", store_in(request.seconds));
-    if (op.inputs.back() == Role::kGrid) {
+    if (op.last_input().kind == InputKind::kGrid) {
       add_text(app, "--grid", "NAME",
                "the pattern of a grid that is made from a shape: flow or scatter [flow]",
                store_in(request.grid));

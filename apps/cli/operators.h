@@ -1,32 +1,17 @@
-// The table of operators, which gives every command one way to describe and call any of them.
+// The operators as subcommands, and one way to call any of them.
 #ifndef HALOPS_CLI_OPERATORS_H
 #define HALOPS_CLI_OPERATORS_H
 
-#include <functional>
-#include <memory>
+#include <string>
 #include <vector>
 
 #include "flags.h"
 #include "halops/halops.hpp"
+#include "operators/common/descriptor.h"
 
 namespace halops::cli {
 
-// What an input is to its operator. It decides how the input is converted, and what can stand in for it.
-enum class Role { kImage, kGrid, kTheta, kFilter, kPadValue, kFrame };
-
-// An operator with its attributes set.
-class Call {
- public:
-  virtual ~Call() = default;
-
-  virtual Shape output_shape(const std::vector<Shape>& inputs) const = 0;
-  virtual halops_dtype output_dtype(halops_dtype input) const = 0;
-  // Whether elements are copied and never computed with.
-  virtual bool only_moves() const = 0;
-  virtual Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;
-  // The public one-shot function.
-  virtual void run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const = 0;
-};
+using glue::InputKind;
 
 struct Example {
   const char* files;   // What follows `halops OP`,
@@ -34,25 +19,41 @@ struct Example {
   const char* flags;   // before these.
 };
 
-struct Binding {
-  const Attributes& attributes;
-  // The call refers to the flags, which must outlive it.
-  std::function<std::unique_ptr<Call>(const Flags&)> make_call;
-};
-
 struct Operator {
-  // Frames come in any number.
-  bool takes_frames() const { return inputs.front() == Role::kFrame; }
-  Role role_of(size_t input) const { return takes_frames() ? Role::kFrame : inputs.at(input); }
-
-  const char* name;
-  const char* summary;
-  std::vector<Role> inputs;
-  Binding binding;
+  const glue::Descriptor& descriptor;
+  std::string name;  // With dashes.
   Example example;
+
+  InputKind kind_of(size_t input) const { return descriptor.input(input).kind; }
+  const glue::Input& last_input() const { return descriptor.inputs[descriptor.input_count - 1]; }
 };
 
 const std::vector<Operator>& operators();
+
+// The name may have dashes or underscores.
+const Operator& operator_named(const std::string& name);
+
+// An operator with its attributes set. It refers to the flags, which must outlive it.
+class Call {
+ public:
+  Call(const Operator& op, const Flags& flags);
+
+  const void* options() const { return &options_; }
+
+  Shape output_shape(const std::vector<Shape>& inputs) const;
+  halops_dtype output_dtype(halops_dtype input) const { return descriptor_.output_dtype(input, &options_); }
+  // Whether elements are copied and never computed with.
+  bool only_moves() const;
+  Plan plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const;
+  // Plans and runs, as the public one-shot function does.
+  void run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const;
+
+ private:
+  const glue::Descriptor& descriptor_;
+  const Flags& flags_;
+  glue::AnyOptions options_;
+  BoxList box_list_;
+};
 
 std::vector<Shape> shapes_of(const std::vector<Tensor>& tensors);
 

@@ -8,7 +8,7 @@ Placement::Placement(const Operator& op, halops_target target, const std::vector
   if (target != HALOPS_TARGET_CUDA) return;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     // A mask stays where the plan can break it up.
-    const bool is_mask = op.role_of(i) == Role::kFilter && inputs_[i].shape.rank == 2;
+    const bool is_mask = op.kind_of(i) == InputKind::kFilter && inputs_[i].shape.rank == 2;
     if (!is_mask) inputs_[i] = mirrors_.emplace_back(inputs_[i]).tensor();
   }
   output_ = mirrors_.emplace_back(output).tensor();

@@ -91,6 +91,13 @@ int32_t parse_choice(std::string_view what, std::string_view text, const Choices
   refuse(what, text, "one of " + format_choices(choices));
 }
 
+Choices target_choices() {
+  Choices targets;
+  for (halops_target target = HALOPS_TARGET_AUTO; target < HALOPS_TARGET_COUNT; ++target)
+    targets.push_back({halops_target_name(target), target});
+  return targets;
+}
+
 halops_dtype parse_dtype(std::string_view what, std::string_view text) {
   Choices dtypes;
   for (halops_dtype dtype = HALOPS_BOOL; halops_dtype_size(dtype) != 0; ++dtype) {

@@ -19,6 +19,7 @@ double parse_real(std::string_view what, std::string_view text);
 halops_number parse_number(std::string_view what, std::string_view text);
 int32_t parse_choice(std::string_view what, std::string_view text, const Choices& choices);
 halops_dtype parse_dtype(std::string_view what, std::string_view text);
+Choices target_choices();
 
 std::vector<int64_t> parse_integers(std::string_view what, std::string_view text);
 std::vector<double> parse_reals(std::string_view what, std::string_view text);

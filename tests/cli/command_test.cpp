@@ -34,7 +34,7 @@ TEST_F(Command, EveryExampleInTheHelpWorks) {
 TEST_F(Command, HelpListsEveryAttribute) {
   for (const Operator& op : operators()) {
     const std::string help = run(concat("halops ", op.name, " --help"));
-    for (const Attribute& attribute : op.binding.attributes)
+    for (const Attribute& attribute : op.descriptor.attributes())
       EXPECT_THAT(help, HasSubstr(flag_name(attribute)));
   }
 }
@@ -50,14 +50,14 @@ TEST_F(Command, PrintsItsVersion) { EXPECT_EQ(run("halops --version"), "halops "
 
 TEST_F(Command, AsksForTheLayoutOfWhatLooksChannelsLast) {
   save("x.npy", HALOPS_UINT8, {1, 48, 64, 4}, {1});
-  std::map<Role, std::string> second = {
-      {Role::kGrid, " 1,2,2,2"}, {Role::kTheta, " 1,2,3"}, {Role::kFilter, " --box=3"}};
+  std::map<InputKind, std::string> second = {
+      {InputKind::kGrid, " 1,2,2,2"}, {InputKind::kTheta, " 1,2,3"}, {InputKind::kFilter, " --box=3"}};
   for (const Operator& op : operators()) {
-    const Attributes& attributes = op.binding.attributes;
+    const Attributes& attributes = op.descriptor.attributes();
     if (std::none_of(attributes.begin(), attributes.end(),
                      [](const Attribute& attribute) { return flag_name(attribute) == "--layout"; }))
       continue;
-    const std::string rest = concat(second[op.inputs.back()], ' ', op.example.flags);
+    const std::string rest = concat(second[op.last_input().kind], ' ', op.example.flags);
     for (const char* verb : {"shape ", "bench "}) {
       expect_refusal(concat("halops ", verb, op.name, " 1,48,64,4", rest), "NHWC");
       run(concat("halops ", verb, op.name, " 1,48,64,4 --layout=NHWC", rest,

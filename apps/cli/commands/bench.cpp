@@ -35,23 +35,23 @@ Seconds parse_duration(const std::string& text) {
 
 // Makes the input that follows those in `inputs`.
 Tensor make_input(const Operator& op, const Request& request, const Inputs& inputs, const Shape& shape) {
-  const Role role = inputs.next_role();
-  if (role == Role::kImage || role == Role::kFrame) {
+  const InputKind kind = inputs.next_kind();
+  if (kind == InputKind::kImage || kind == InputKind::kFrame) {
     return make_noise(parse_dtype("--dtype", request.dtype.value_or(default_dtype(op))), shape);
   }
 
   // The makers below rely on a shape that the operator accepts.
   std::vector<Shape> shapes = shapes_of(inputs.tensors());
   shapes.push_back(shape);
-  op.binding.make_call(inputs.flags())->output_shape(shapes);
+  Call(op, inputs.flags()).output_shape(shapes);
 
-  if (role == Role::kTheta) return make_theta(shape);
+  if (kind == InputKind::kTheta) return make_theta(shape);
   const Tensor& image = inputs.tensors().front();
-  if (role == Role::kGrid) {
+  if (kind == InputKind::kGrid) {
     return make_grid(parse_grid_pattern(request.grid), shape, image.shape,
                      parse_options<halops_grid_sample_options>(inputs.flags()));
   }
-  return role == Role::kFilter ? make_filter(image.dtype, shape) : make_noise(image.dtype, shape);
+  return kind == InputKind::kFilter ? make_filter(image.dtype, shape) : make_noise(image.dtype, shape);
 }
 
 Inputs gather_inputs(const Operator& op, const Request& request) {
@@ -70,31 +70,31 @@ Inputs gather_inputs(const Operator& op, const Request& request) {
 
 }  // namespace
 
-const char* default_dtype(const Operator& op) { return op.takes_frames() ? "uint8" : "float32"; }
+const char* default_dtype(const Operator& op) { return op.descriptor.takes_frames() ? "uint8" : "float32"; }
 
 void bench_operator(const Operator& op, const Request& request) {
   const Seconds duration = parse_duration(request.seconds);
   const Inputs inputs = gather_inputs(op, request);
   const std::vector<Tensor>& tensors = inputs.tensors();
   const std::vector<Shape> shapes = shapes_of(tensors);
-  const auto call = op.binding.make_call(inputs.flags());
-  const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
+  const Call call(op, inputs.flags());
+  const halops_dtype dtype = call.output_dtype(tensors.front().dtype);
 
-  const Shape shape = call->output_shape(shapes);
+  const Shape shape = call.output_shape(shapes);
   size_t bytes_moved = checked_byte_count("the result", dtype, shape);
   for (const Tensor& tensor : tensors) bytes_moved += tensor.byte_count();
   const Tensor result(dtype, shape);
   const Placement placed(op, request.context.target, tensors, result);
-  const halops_kernel kernel = call->plan(request.context, placed.inputs(), placed.output()).kernel();
+  const halops_kernel kernel = call.plan(request.context, placed.inputs(), placed.output()).kernel();
 
   const auto public_call = [&] {
     if (placed.is_on_gpu()) {
-      call->run(request.context, placed.inputs(), placed.output());
+      call.run(request.context, placed.inputs(), placed.output());
       return glue::cuda::wait_for_mirrors();
     }
     // What a caller of the C++ layer pays for: the shape query, the output's allocation, the plan and the
     // run.
-    call->run(request.context, placed.inputs(), Tensor(dtype, call->output_shape(shapes)));
+    call.run(request.context, placed.inputs(), Tensor(dtype, call.output_shape(shapes)));
   };
   const RaceResult times = race_against_copy(public_call, bytes_moved / 2, duration);
 

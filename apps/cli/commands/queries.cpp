@@ -17,7 +17,7 @@ void print_shape(const Operator& op, const Request& request) {
   std::vector<Shape> shapes;
   for (const std::string& text : request.inputs) shapes.push_back(parse_shape(text));
   if (const auto stand_in = make_stand_in(request)) shapes.emplace_back(stand_in->shape);
-  const Shape output = op.binding.make_call(request.flags)->output_shape(shapes);
+  const Shape output = Call(op, request.flags).output_shape(shapes);
   const std::string mappings = mapping_lines(request, shapes);  // A refusal must come before any output.
   std::cout << format_shape(output) << '\n' << mappings;
 }

@@ -18,17 +18,14 @@ namespace {
 // Empty where nothing says what the axes are.
 std::string layout_of(const Operator& op, const Flags& flags, int rank) {
   if (const auto given = flags.find("layout"); given != flags.end()) return given->second;
-  const auto is_layout = [](const auto& attribute) { return attribute.name == std::string_view("layout"); };
-  return rank == 3 && std::any_of(op.binding.attributes.begin(), op.binding.attributes.end(), is_layout)
-             ? "NCW"
-             : "";
+  return rank == 3 && op.descriptor.attribute("layout") != nullptr ? "NCW" : "";
 }
 
 }  // namespace
 
 void run_operator(const Operator& op, const Request& request) {
   check_input_count(op, request);
-  op.binding.make_call(request.flags);  // Refuses a mistyped flag before a large file is read.
+  static_cast<void>(Call(op, request.flags));  // Refuses a mistyped flag before a large file is read.
   const Destination destination(request.output);
 
   Inputs inputs(op, request);
@@ -40,13 +37,13 @@ void run_operator(const Operator& op, const Request& request) {
     throw Refusal("a picture cannot hold '", inputs.opaque_type(), "' elements; write a .npy");
   }
 
-  const auto call = op.binding.make_call(inputs.flags());
-  const Shape shape = call->output_shape(shapes_of(tensors));
+  const Call call(op, inputs.flags());
+  const Shape shape = call.output_shape(shapes_of(tensors));
   if (std::count(shape.begin(), shape.end(), HALOPS_UNKNOWN) > 0) {
     throw Refusal("--sizes has '", request.flags.at("sizes"), "', expected known extents");
   }
-  const halops_dtype dtype = call->output_dtype(tensors.front().dtype);
-  const bool is_preview = op.takes_frames() && destination.is_picture();
+  const halops_dtype dtype = call.output_dtype(tensors.front().dtype);
+  const bool is_preview = op.descriptor.takes_frames() && destination.is_picture();
   if (is_preview) {
     destination.check_holds(dtype, preview_shape(dtype, shape, inputs.flags()), "HWC");
   } else {
@@ -56,7 +53,7 @@ void run_operator(const Operator& op, const Request& request) {
 
   const Tensor result(dtype, shape);
   const Placement placed(op, request.context.target, tensors, result);
-  const Plan plan = call->plan(request.context, placed.inputs(), placed.output());
+  const Plan plan = call.plan(request.context, placed.inputs(), placed.output());
   plan.run(placed.inputs(), placed.output(), request.context);
   placed.fetch();
   destination.save(is_preview ? preview_of(result, inputs.flags()) : result, inputs.picture(),

@@ -58,14 +58,14 @@ Tensor to_filter(const Tensor& input, halops_dtype image_dtype) {
 
 }  // namespace
 
-Tensor convert_for_role(Role role, const Tensor& input, halops_dtype image_dtype) {
-  switch (role) {
-    case Role::kGrid: return to_positions("the grid", input);
-    case Role::kTheta: return to_positions("theta", input);
-    case Role::kFilter: return to_filter(input, image_dtype);
-    case Role::kPadValue: return to_values("the value tensor", input, image_dtype);
-    case Role::kImage:
-    case Role::kFrame: break;
+Tensor convert_for_kind(InputKind kind, const Tensor& input, halops_dtype image_dtype) {
+  switch (kind) {
+    case InputKind::kGrid: return to_positions("the grid", input);
+    case InputKind::kTheta: return to_positions("theta", input);
+    case InputKind::kFilter: return to_filter(input, image_dtype);
+    case InputKind::kPadValue: return to_values("the value tensor", input, image_dtype);
+    case InputKind::kImage:
+    case InputKind::kFrame: break;
   }
   return input;
 }

@@ -6,9 +6,9 @@
 
 namespace halops::cli {
 
-// Gives an input the type that the library wants for its role, or refuses if that would change its meaning.
+// Gives an input the type that the library wants for its kind, or refuses if that would change its meaning.
 // The input is dense, with its axes in any order.
-Tensor convert_for_role(Role role, const Tensor& input, halops_dtype image_dtype);
+Tensor convert_for_kind(InputKind kind, const Tensor& input, halops_dtype image_dtype);
 
 }  // namespace halops::cli
 

@@ -16,42 +16,43 @@ bool heeds_alpha(const Flags& flags) {
 
 }  // namespace
 
-RoleText describe(Role role) {
-  switch (role) {
-    case Role::kGrid: return {"grid", "the positions to sample, as N,H,W,2 or N,D,H,W,3", nullptr};
-    case Role::kTheta: return {"theta", "the affine maps, as N,2,3 or N,3,4", "--theta"};
-    case Role::kFilter: return {"filter", "a mask of rank 2, or weights of rank 3", "--box or --disk"};
-    case Role::kPadValue: return {"value", "one element, in place of --value (optional)", nullptr};
-    case Role::kFrame: return {"frames", "one or more, of uint8 and of any sizes", nullptr};
-    case Role::kImage: break;
+InputText describe(InputKind kind) {
+  switch (kind) {
+    case InputKind::kGrid: return {"the positions to sample, as N,H,W,2 or N,D,H,W,3", nullptr};
+    case InputKind::kTheta: return {"the affine maps, as N,2,3 or N,3,4", "--theta"};
+    case InputKind::kFilter: return {"a mask of rank 2, or weights of rank 3", "--box or --disk"};
+    case InputKind::kPadValue: return {"one element, in place of --value (optional)", nullptr};
+    case InputKind::kFrame: return {"one or more, of uint8 and of any sizes", nullptr};
+    case InputKind::kImage: break;
   }
-  return {"x", "the input", nullptr};
+  return {"the input", nullptr};
 }
 
 void check_input_count(const Operator& op, const Request& request) {
-  if (op.takes_frames() && !request.inputs.empty()) return;
+  if (op.descriptor.takes_frames() && !request.inputs.empty()) return;
   const size_t count = request.inputs.size() + (request.box || request.disk || request.theta ? 1 : 0);
-  if (count > op.inputs.size()) {
-    const RoleText last = describe(op.inputs.back());
+  if (count > static_cast<size_t>(op.descriptor.input_count)) {
+    const glue::Input& last = op.last_input();
     throw UsageError(op.name, " has its ", last.name, " twice: as '", request.inputs.back(), "' and by ",
-                     last.stand_ins);
+                     describe(last.kind).stand_ins);
   }
-  if (count == op.inputs.size() || op.inputs[count] == Role::kPadValue) return;
-  const RoleText missing = describe(op.inputs[request.inputs.size()]);
-  throw UsageError(op.name, " needs its ", missing.name, ": ", missing.meaning,
-                   missing.stand_ins != nullptr ? concat("; or give ", missing.stand_ins) : "");
+  if (count >= static_cast<size_t>(op.descriptor.least_inputs())) return;
+  const glue::Input& missing = op.descriptor.input(request.inputs.size());
+  const InputText text = describe(missing.kind);
+  throw UsageError(op.name, " needs its ", missing.name, ": ", text.meaning,
+                   text.stand_ins != nullptr ? concat("; or give ", text.stand_ins) : "");
 }
 
 void Inputs::add(const Tensor& tensor) {
   const halops_dtype image_dtype = tensors_.empty() ? tensor.dtype : tensors_.front().dtype;
-  tensors_.push_back(convert_for_role(next_role(), tensor, image_dtype));
+  tensors_.push_back(convert_for_kind(next_kind(), tensor, image_dtype));
 }
 
 void Inputs::add_file(const std::string& path) {
-  const Role role = next_role();
-  if (is_npy(path) || (role != Role::kImage && role != Role::kFrame)) return add_npy(path);
+  const InputKind kind = next_kind();
+  if (is_npy(path) || (kind != InputKind::kImage && kind != InputKind::kFrame)) return add_npy(path);
   picture_ = load_picture(path);
-  if (role == Role::kFrame) return add(as_frame(*picture_, path, flags_));
+  if (kind == InputKind::kFrame) return add(as_frame(*picture_, path, flags_));
   add(picture_->pixels);
   // These yield to flags that were given, and an operator reads only those that it has.
   flags_.insert({{"layout", "HWC"}, {"axes", "0,1"}});
@@ -59,11 +60,11 @@ void Inputs::add_file(const std::string& path) {
 }
 
 void Inputs::add_npy(const std::string& path) {
-  const Role role = next_role();
-  if (role != Role::kImage && role != Role::kPadValue) return add(load_npy(path));
+  const InputKind kind = next_kind();
+  if (kind != InputKind::kImage && kind != InputKind::kPadValue) return add(load_npy(path));
   std::string type;
   const Tensor tensor = load_npy(path, &type);
-  if (role == Role::kImage) {
+  if (kind == InputKind::kImage) {
     opaque_type_ = type;
     if (!type.empty()) check_only_moves(path);
   } else if (type != opaque_type_) {
@@ -77,10 +78,10 @@ void Inputs::add_npy(const std::string& path) {
 void Inputs::check_only_moves(const std::string& path) const {
   const std::string cause =
       concat("'", path, "' holds '", opaque_type_, "' elements, which can only be moved");
-  if (!op_.binding.make_call(flags_)->only_moves()) {
+  if (!Call(op_, flags_).only_moves()) {
     throw Refusal(cause, ": by pad, depth-to-space, space-to-depth or --mode=nearest");
   }
-  for (const Attribute& attribute : op_.binding.attributes) {
+  for (const Attribute& attribute : op_.descriptor.attributes()) {
     const std::string_view name = attribute.name;
     const bool needs_numbers =
         name == "value" || name == "fill" || name == "extrapolation_value" || name == "out_dtype";

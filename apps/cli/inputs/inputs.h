@@ -13,12 +13,11 @@
 
 namespace halops::cli {
 
-struct RoleText {
-  const char* name;
+struct InputText {
   const char* meaning;
   const char* stand_ins;  // The flags that can replace it, or null.
 };
-RoleText describe(Role role);
+InputText describe(InputKind kind);
 
 // Refuses an input that is missing, or that is given beside its stand-in.
 void check_input_count(const Operator& op, const Request& request);
@@ -31,7 +30,7 @@ class Inputs {
   void add(const Tensor& tensor);
   void add_file(const std::string& path);
 
-  Role next_role() const { return op_.role_of(tensors_.size()); }
+  InputKind next_kind() const { return op_.kind_of(tensors_.size()); }
   const std::vector<Tensor>& tensors() const { return tensors_; }
   // The request's flags, and those that a picture implies.
   const Flags& flags() const { return flags_; }
