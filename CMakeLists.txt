@@ -26,7 +26,7 @@ if(HALOPS_BUILD_PYTHON)
 endif()
 if(HALOPS_GENERATORS_FROM)
   include("${HALOPS_GENERATORS_FROM}/generators/Generators.cmake")
-  include("${HALOPS_GENERATORS_FROM}/generators/fixed/Fixer.cmake" OPTIONAL)
+  include("${HALOPS_GENERATORS_FROM}/apps/fixer/Fixer.cmake" OPTIONAL)
   # halops_add_package runs them from its caller's directory.
   get_directory_property(imported IMPORTED_TARGETS)
   list(FILTER imported INCLUDE REGEX "^halops_")
@@ -50,7 +50,7 @@ include(cmake/Install.cmake)
 # Generators are built where a pipeline needs one.
 if(NOT HALOPS_GENERATORS_FROM)
   add_subdirectory(generators EXCLUDE_FROM_ALL)
-#FIXER
+  add_subdirectory(apps/fixer EXCLUDE_FROM_ALL)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   add_subdirectory(runtime_glue)

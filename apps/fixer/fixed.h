@@ -1,12 +1,13 @@
 // A call that is known at build time: what it is, and the kernels that it comes to.
-#ifndef HALOPS_FIXED_FIXED_H
-#define HALOPS_FIXED_FIXED_H
+#ifndef HALOPS_FIXER_FIXED_H
+#define HALOPS_FIXER_FIXED_H
 
 #include <HalideRuntime.h>
 
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,17 +15,17 @@
 
 namespace halops::fixed {
 
-// How to generate a variant, as in cmake/Variants.cmake.
+// How to generate a kernel: a row of generators/kernels/*/rows.cmake, for one ISA.
 struct Recipe {
   std::string name;
   halops_target target;
   bool tuned;
-  int vector_bytes;
-  std::string generator;
+  bool has_wide_indices;
+  std::string form;
   std::map<std::string, std::string> parameters;
 };
 
-// An argument of the fixed pipeline.
+// An argument of the fixed pipeline, or its scratch memory.
 struct Operand {
   std::string name;
   Tensor tensor;
@@ -43,7 +44,13 @@ struct Stage {
   std::string function;
   const Recipe* recipe;
   std::vector<Buffer> buffers;
-  int calls = 0;
+  int calls = 0;  // In all the repeats of its task.
+};
+
+// Stages that run in order, once for each repeat. One may read what another has left in scratch memory.
+struct Task {
+  int64_t repeats;
+  std::vector<Stage> stages;
 };
 
 // Gathers kernels into one object file, each with all of its scalars, extents and strides as constants.
@@ -63,7 +70,8 @@ struct Pipeline {
   std::string name;
   std::string description;
   std::vector<Operand> operands;  // The output is last.
-  std::vector<Stage> stages;
+  std::optional<Operand> scratch;
+  std::vector<Task> tasks;
 };
 
 // `words` are an operator, its inputs as TYPE:SHAPE, and attributes as NAME=VALUE.

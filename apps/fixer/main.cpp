@@ -6,7 +6,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "fixed/fixed.h"
+#include "fixed.h"
 #include "halops/halops.h"
 
 namespace halops::fixed {
@@ -22,7 +22,7 @@ halops_target target_of(const std::string& enumerator) {
   throw std::invalid_argument(enumerator + " is no target");
 }
 
-// Each line is NAME TARGET KIND VECTOR_BYTES GENERATOR PARAMETER=VALUE...
+// Each line is NAME TARGET TUNED WIDE FAMILY FORM PARAMETER=VALUE...
 std::vector<Recipe> read_recipes(const std::string& path) {
   std::vector<Recipe> recipes;
   std::ifstream file(path);
@@ -30,15 +30,15 @@ std::vector<Recipe> read_recipes(const std::string& path) {
     Recipe& recipe = recipes.emplace_back();
     std::istringstream words(line);
     std::string target;
-    std::string kind;
-    words >> recipe.name >> target >> kind >> recipe.vector_bytes >> recipe.generator;
+    std::string family;
+    words >> recipe.name >> target >> std::boolalpha >> recipe.tuned >> recipe.has_wide_indices >> family >>
+        recipe.form;
     recipe.target = target_of(target);
-    recipe.tuned = kind != "GENERAL";
-    recipe.parameters["vector_bytes"] = std::to_string(recipe.vector_bytes);
     for (std::string word; words >> word;)
       recipe.parameters[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
   }
-  std::sort(recipes.begin(), recipes.end(), [](const Recipe& a, const Recipe& b) { return a.name < b.name; });
+  std::stable_sort(recipes.begin(), recipes.end(),
+                   [](const Recipe& a, const Recipe& b) { return a.form < b.form; });
   return recipes;
 }
 

@@ -2,7 +2,7 @@
 // tails and index arithmetic fold away.
 #include <Halide.h>
 
-#include "fixed/fixed.h"
+#include "fixed.h"
 
 namespace halops::fixed {
 namespace {
@@ -13,7 +13,7 @@ namespace internal = Halide::Internal;
 // A generator's pipeline, and its arguments in the order of their `_argv` form.
 struct Instance {
   Instance(const Recipe& recipe, const Target& target)
-      : generator(internal::GeneratorRegistry::create(recipe.generator, Halide::GeneratorContext(target))) {
+      : generator(internal::GeneratorRegistry::create(recipe.form, Halide::GeneratorContext(target))) {
     for (const auto& [name, value] : recipe.parameters) generator->set_generatorparam_value(name, value);
     pipeline = generator->build_pipeline();
     for (const auto& argument : generator->arginfos()) {
@@ -76,7 +76,7 @@ class HalideSpecializer final : public Specializer {
   }
 
   void add(const std::string& function, const Recipe& recipe, void** arguments) override {
-    if (!recipe.tuned) target_.set_feature(Target::LargeBuffers);
+    if (recipe.has_wide_indices) target_.set_feature(Target::LargeBuffers);
     Instance instance(recipe, target_);
     Constants constants;
     std::vector<Halide::Argument> inputs;

@@ -2,9 +2,9 @@
 #include <array>
 #include <sstream>
 
-#include "apps/cli/text.h"
 #include "base/elements.h"
-#include "fixed/fixed.h"
+#include "fixed.h"
+#include "text.h"
 
 namespace halops::fixed {
 namespace {
@@ -31,8 +31,10 @@ std::string signature(const Pipeline& pipeline) {
   return "int " + pipeline.name + "(" + joined(pipeline.operands, parameter) + ")";
 }
 
-void write_stage(std::ostream& out, const Stage& stage) {
-  out << "  // " << stage.recipe->name << "\n  for (int call = 0; call < " << stage.calls << "; ++call) {\n";
+void write_stage(std::ostream& out, const Pipeline& pipeline, const Stage& stage, int64_t repeats) {
+  const int64_t calls = stage.calls / repeats;
+  out << "  // " << stage.recipe->name << "\n  for (int call = repeat * " << calls
+      << "; call < (repeat + 1) * " << calls << "; ++call) {\n";
   std::string arguments;
   for (size_t i = 0; i < stage.buffers.size(); ++i) {
     const Buffer& buffer = stage.buffers[i];
@@ -40,7 +42,8 @@ void write_stage(std::ostream& out, const Stage& stage) {
     std::string address = name + "_table";
     if (buffer.operand != nullptr) {
       out << "    static const int64_t " << name << "_offsets[] = " << numbers(buffer.offsets) << ";\n";
-      address = buffer.operand->name + "->host + " + name + "_offsets[call]";
+      const bool is_scratch = pipeline.scratch && buffer.operand == &*pipeline.scratch;
+      address = buffer.operand->name + (is_scratch ? ".get() + " : "->host + ") + name + "_offsets[call]";
     } else {
       out << "    alignas(64) static const uint8_t " << address << "["
           << std::max<size_t>(buffer.table.size(), 1) << "] = " << numbers(buffer.table) << ";\n";
@@ -78,10 +81,12 @@ std::string header_of(const Pipeline& pipeline) {
 std::string source_of(const Pipeline& pipeline) {
   std::ostringstream out;
   out << "#include \"" << pipeline.name << ".h\"\n\n#include \"api/fixed_buffers.h\"\n\n";
-  for (const Stage& stage : pipeline.stages) {
-    out << "extern \"C\" int " << stage.function << "("
-        << joined(stage.buffers, [](const Buffer& /*buffer*/) { return std::string("halide_buffer_t*"); })
-        << ");\n";
+  for (const Task& task : pipeline.tasks) {
+    for (const Stage& stage : task.stages) {
+      out << "extern \"C\" int " << stage.function << "("
+          << joined(stage.buffers, [](const Buffer& /*buffer*/) { return std::string("halide_buffer_t*"); })
+          << ");\n";
+    }
   }
   out << "\n" << signature(pipeline) << " {\n";
   for (const auto& [name, tensor] : pipeline.operands) {
@@ -90,7 +95,15 @@ std::string source_of(const Pipeline& pipeline) {
     out << "  if (const int error = halops::glue::expect_dense(\"" << name << "\", " << name << ", "
         << type_of(type) << ", " << numbers(Shape(tensor.shape)) << ")) return error;\n";
   }
-  for (const Stage& stage : pipeline.stages) write_stage(out, stage);
+  if (pipeline.scratch) {
+    out << "  const halops::glue::FixedScratch scratch(" << pipeline.scratch->tensor.byte_count() << "U);\n"
+        << "  if (scratch.get() == nullptr) return halide_error_code_out_of_memory;\n";
+  }
+  for (const auto& [repeats, stages] : pipeline.tasks) {
+    out << "  for (int repeat = 0; repeat < " << repeats << "; ++repeat) {\n";
+    for (const Stage& stage : stages) write_stage(out, pipeline, stage, repeats);
+    out << "  }\n";
+  }
   const auto argument = [&](const Operand& operand) {
     return "static_cast<halide_buffer_t*>(arguments[" + std::to_string(&operand - pipeline.operands.data()) +
            "])";

@@ -13,9 +13,10 @@ endforeach()
 
 set(HALOPS_GENERATED_DIR "${CMAKE_CURRENT_BINARY_DIR}")
 halops_compile_runtime(runtime none)
+halops_glue_objects(layers fast)
 add_executable(halops_fixer specialize.cpp ${runtime} $<TARGET_OBJECTS:halops_fixer_words> $<TARGET_OBJECTS:halops_fixer_parts>
-               $<TARGET_OBJECTS:halops_glue> $<TARGET_OBJECTS:halops_device_none>)
-foreach(family moves resize sample morphology preprocess)
+               ${layers} $<TARGET_OBJECTS:halops_device_none>)
+foreach(family IN LISTS HALOPS_FAMILIES)
   target_sources(halops_fixer PRIVATE $<TARGET_OBJECTS:halops_${family}_generator>)
   target_link_libraries(halops_fixer PRIVATE halops_${family}_stages)
 endforeach()
