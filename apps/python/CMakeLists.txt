@@ -7,8 +7,8 @@ foreach(file __init__.py _bits.py _convert.py _mapping.py py.typed)
 endforeach()
 
 nanobind_add_module(_halops NB_SUPPRESS_WARNINGS NB_DOMAIN halops
-                    arrays.cpp help.cpp keywords.cpp module.cpp preprocess.cpp settings.cpp)
-target_link_libraries(_halops PRIVATE halops_unsealed halops_internal)
+                    arrays.cpp calls.cpp help.cpp keywords.cpp module.cpp preprocess.cpp settings.cpp)
+target_link_libraries(_halops PRIVATE halops_unsealed halops_internal Halide::Runtime)
 # Keeps our copy of Halide's runtime apart from any other in the process.
 target_link_options(_halops PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_halops PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")

@@ -4,12 +4,12 @@
 
 #include <nanobind/nanobind.h>
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
 #include "base/attributes.h"
 #include "halops/halops.hpp"
+#include "operators/common/descriptor.h"
 
 namespace halops::python {
 
@@ -18,25 +18,35 @@ namespace nb = nanobind;
 // What a halops_boxes points at.
 using BoxList = std::unique_ptr<halops_box[]>;
 
-// Sets the field of each keyword that is not None. Text fields point into the keywords' strings.
-void apply_keywords(const nb::kwargs& keywords, const Attributes& attributes, void* options,
-                    BoxList& box_list);
+// Any options struct, with the field of each keyword that is not None. Text fields point into the keywords'
+// strings.
+class Options {
+ public:
+  Options(const Attributes& attributes, size_t struct_size, const nb::kwargs& keywords);
+  Options(const glue::Descriptor& descriptor, const nb::kwargs& keywords)
+      : Options(descriptor.attributes(), descriptor.options_size, keywords) {}
 
-template <typename Options>
-struct Parsed : Options {
-  BoxList box_list;
+  const void* get() const { return &fields_; }
+  template <typename Struct>
+  const Struct& as() const {
+    static_assert(sizeof(Struct) <= sizeof fields_);
+    return *static_cast<const Struct*>(get());
+  }
+
+  // Whether the struct has a layout, and it is unset.
+  bool lacks_layout() const { return lacks_layout_; }
+  bool has_unknown_sizes() const { return has_unknown_sizes_; }
+
+ private:
+  union {
+    size_t struct_size;
+    glue::AnyOptions of_operator;
+    halops_window_options of_window;
+  } fields_;
+  BoxList box_list_;
+  bool lacks_layout_ = false;
+  bool has_unknown_sizes_ = false;
 };
-
-template <typename Options>
-Parsed<Options> parse_options(const nb::kwargs& keywords) {
-  Parsed<Options> parsed{defaults<Options>(), nullptr};
-  apply_keywords(keywords, attributes_of<Options>(), static_cast<Options*>(&parsed), parsed.box_list);
-  return parsed;
-}
-
-inline bool has_unknown(const halops_ints& sizes) {
-  return std::find(sizes.values, sizes.values + sizes.count, HALOPS_UNKNOWN) != sizes.values + sizes.count;
-}
 
 // For the shape of a result whose inputs are arrays, so that only `sizes` can have left an extent unknown.
 void refuse_unknown_sizes(const Shape& result);

@@ -2,9 +2,9 @@
 #include <nanobind/stl/vector.h>
 #include <nanobind/typing.h>
 
+#include <array>
 #include <optional>
 #include <string>
-#include <type_traits>
 
 #include "arrays.h"
 #include "base/layout.h"
@@ -17,55 +17,31 @@
 namespace halops::python {
 namespace {
 
-// An input that is converted if it comes in another type than the library wants.
-struct Operand {
-  const char* name;
-  const char* converter_name;
-  bool (*fits)(const View& given, halops_dtype image_dtype);
+using glue::Descriptor, glue::InputKind;
 
-  Borrowed borrow(nb::handle given, nb::handle image, halops_dtype image_dtype) const {
-    if (is_array(given)) {
-      Borrowed borrowed = borrow_input(name, given);
-      if (fits(borrowed, image_dtype)) return borrowed;
-    } else {
-      refuse_unless_plain(name, given);
-    }
-    return borrow_input(name, converter(converter_name)(name, given, halops_dtype_name(image_dtype), image));
+// A grid, a theta or a filter, converted if it comes in another type than the library wants.
+Borrowed borrow_converted(const glue::Input& input, nb::handle given, nb::handle image,
+                          halops_dtype image_dtype) {
+  const bool is_filter = input.kind == InputKind::kFilter;
+  if (is_array(given)) {
+    Borrowed borrowed = borrow_input(input.name, given);
+    const halops_dtype filter_dtype = borrowed.shape.rank == 2 ? HALOPS_BOOL : image_dtype;
+    if (borrowed.dtype == (is_filter ? filter_dtype : HALOPS_FLOAT32)) return borrowed;
+  } else {
+    refuse_unless_plain(input.name, given);
   }
-};
-
-bool is_float32(const View& given, halops_dtype /*image_dtype*/) { return given.dtype == HALOPS_FLOAT32; }
-bool is_mask_or_weights(const View& given, halops_dtype image_dtype) {
-  return given.dtype == (given.shape.rank == 2 ? HALOPS_BOOL : image_dtype);
+  const nb::object convert = converter(is_filter ? "mask_or_weights" : "positions");
+  return borrow_input(input.name, convert(input.name, given, halops_dtype_name(image_dtype), image));
 }
 
-constexpr Operand kGrid{"grid", "positions", is_float32};
-constexpr Operand kTheta{"theta", "positions", is_float32};
-constexpr Operand kFilter{"filter", "mask_or_weights", is_mask_or_weights};
+// Nothing for an image whose type the library lacks.
+std::optional<Borrowed> borrow_first(const glue::Input& input, nb::handle given) {
+  if (input.kind == InputKind::kImage) return try_borrow_input(input.name, given);
+  return borrow_converted(input, given, given, HALOPS_FLOAT32);
+}
 
-template <typename Options, typename = void>
-constexpr bool kHasOutDtype = false;
-template <typename Options>
-constexpr bool kHasOutDtype<Options, std::void_t<decltype(Options::out_dtype)>> = true;
-
-template <typename Options, typename = void>
-constexpr bool kHasLayout = false;
-template <typename Options>
-constexpr bool kHasLayout<Options, std::void_t<decltype(Options::layout)>> = true;
-
-template <typename Options, typename = void>
-constexpr bool kHasSizes = false;
-template <typename Options>
-constexpr bool kHasSizes<Options, std::void_t<decltype(Options::sizes)>> = true;
-
-// The options of a call on an image of this shape.
-template <typename Options>
-Parsed<Options> parse_options_for(const halops_shape& x, const nb::kwargs& keywords) {
-  auto options = parse_options<Options>(keywords);
-  if constexpr (kHasLayout<Options>) {
-    if (options.layout == nullptr) glue::refuse_likely_channels_last(x);
-  }
-  return options;
+void expect_likely_layout(const Options& options, const halops_shape& x) {
+  if (options.lacks_layout()) glue::refuse_likely_channels_last(x);
 }
 
 // Runs an operator on an x whose type the library lacks, if it only has to move the elements.
@@ -82,109 +58,79 @@ nb::object move_bits(const char* name, nb::handle x, const nb::tuple& others, nb
   return result;
 }
 
-template <typename Options>
-constexpr bool kTakesImage = !std::is_same_v<Options, halops_affine_grid_options>;
-
-template <typename Options>
-halops_dtype result_dtype(const View& first, const Options& options) {
-  if constexpr (kHasOutDtype<Options>) {
-    if (options.out_dtype != HALOPS_DTYPE_UNSET) return options.out_dtype;
-  }
-  return first.dtype;
+template <typename... Views>
+nb::object run(const Descriptor& descriptor, nb::handle model, nb::handle out, const nb::kwargs& keywords,
+               const Views&... inputs) {
+  const std::array<halops_tensor, sizeof...(inputs)> tensors = {inputs...};
+  const std::array<halops_shape, sizeof...(inputs)> shapes = {inputs.shape...};
+  const Options options(descriptor, keywords);
+  expect_likely_layout(options, shapes[0]);
+  return call_operator(descriptor, {tensors.data(), shapes.data(), tensors.size(), model}, options, out);
 }
 
-template <typename Options, auto Query, auto Run>
-struct Operator {
-  template <typename... Shapes>
-  static Shape query(const Options& options, const Shapes&... inputs) {
-    Shape shape;
-    Context().call(Query, &inputs..., &options, &shape);
-    return shape;
+nb::tuple query(const Descriptor& descriptor, std::initializer_list<nb::handle> inputs,
+                const nb::kwargs& keywords) {
+  size_t count = 0;
+  std::array<halops_shape, std::tuple_size_v<decltype(descriptor.inputs)>> shapes{};
+  for (const nb::handle input : inputs) {
+    shapes[count] = parse_shape(descriptor.inputs[count].name, input);
+    ++count;
   }
-
-  // Fills `out`, or a new array of the same kind as `model`.
-  template <typename... Others>
-  static nb::object run(nb::handle model, nb::handle out, const nb::kwargs& keywords, const View& first,
-                        const Others&... others) {
-    const auto options = parse_options_for<Options>(first.shape, keywords);
-    if constexpr (kHasSizes<Options>) {
-      if (has_unknown(options.sizes)) refuse_unknown_sizes(query(options, first.shape, others.shape...));
-    }
-    const auto fill = [&](const View& result) {
-      call_without_gil(stream_for(first, model), Run, &first, &others..., &options, &result);
-    };
-    if (!out.is_none()) return fill_given(out, fill);
-    View layout(nullptr, result_dtype(first, options), query(options, first.shape, others.shape...));
-    if (kTakesImage<Options>) match_memory_order(layout, first);
-    return fill_new(layout, model, first.device, fill);
-  }
-};
+  const Options options(descriptor, keywords);
+  expect_likely_layout(options, shapes[0]);
+  return to_tuple(output_shape(descriptor, shapes.data(), count, options));
+}
 
 constexpr const char* kShape = ": collections.abc.Sequence[int]";
 
-halops_status pad_shape_with_tensor(halops_context* context, const halops_shape* x,
-                                    const halops_shape* /*value*/, const halops_pad_options* options,
-                                    halops_shape* y) {
-  return halops_pad_shape(context, x, options, y);
-}
-
-// An operator of one input, and its query.
-template <typename Options, auto Query, auto Run>
-void define_operator(nb::module_& module, const char* name, const char* summary) {
-  using Op = Operator<Options, Query, Run>;
-  constexpr const char* kInput = kTakesImage<Options> ? "x" : kTheta.name;
-  const auto run = [name](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
-    const std::optional<Borrowed> input =
-        kTakesImage<Options> ? try_borrow_input(kInput, x) : kTheta.borrow(x, x, HALOPS_FLOAT32);
-    if (!input) return move_bits(name, x, nb::tuple(), out, keywords);
-    if constexpr (std::is_same_v<Options, halops_pad_options>) {
-      // Reading it as a number would wait for the device.
-      if (keywords.contains("value") && is_cuda_tensor(keywords["value"])) {
-        const nb::object value = keywords.attr("pop")("value");
-        return Operator<Options, pad_shape_with_tensor, halops_pad>::run(x, out, keywords, *input,
-                                                                         borrow_input("value", value));
-      }
+// An operator of one input, and its query. An optional second input is the attribute of the same name.
+void define_unary(nb::module_& module, const Descriptor& descriptor) {
+  const auto call = [&descriptor](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+    const std::optional<Borrowed> input = borrow_first(descriptor.inputs[0], x);
+    if (!input) return move_bits(descriptor.name, x, nb::tuple(), out, keywords);
+    // On the CPU, the attribute takes a one-element array. Reading a device's as a number would wait for it.
+    const char* second = descriptor.inputs[1].name;
+    if (second != nullptr && keywords.contains(second) && is_cuda_tensor(keywords[second])) {
+      const nb::object value = keywords.attr("pop")(second);
+      return run(descriptor, x, out, keywords, *input, borrow_input(second, value));
     }
-    return Op::run(x, out, keywords, *input);
+    return run(descriptor, x, out, keywords, *input);
   };
-  const auto query = [](nb::handle x, const nb::kwargs& keywords) {
-    const Shape shape = parse_shape(kInput, x);
-    return to_tuple(Op::query(parse_options_for<Options>(shape, keywords), shape));
+  const auto shape = [&descriptor](nb::handle x, const nb::kwargs& keywords) {
+    return query(descriptor, {x}, keywords);
   };
-  define_run<Options>(module, name, summary, kInput + std::string(": _Array"), "_Array", run, kInput);
-  define_query<Options>(module, name, kInput + std::string(kShape), query, kInput);
+  const char* name = descriptor.inputs[0].name;
+  define_run(module, descriptor, "", name + std::string(": _Array"), "_Array", call, name);
+  define_query(module, descriptor, name + std::string(kShape), shape, name);
 }
 
 // An operator of an image and a second input, and its query.
-template <typename Options, auto Query, auto Run>
-void define_operator(nb::module_& module, const char* name, const Operand& second, const char* summary) {
-  using Op = Operator<Options, Query, Run>;
-  const auto run = [name, second](nb::handle x, nb::handle other, nb::handle out,
+void define_binary(nb::module_& module, const Descriptor& descriptor) {
+  const auto call = [&descriptor](nb::handle x, nb::handle other, nb::handle out,
                                   const nb::kwargs& keywords) {
-    const std::optional<Borrowed> image = try_borrow_input("x", x);
-    if (!image) return move_bits(name, x, nb::make_tuple(other), out, keywords);
-    return Op::run(x, out, keywords, *image, second.borrow(other, x, image->dtype));
+    const std::optional<Borrowed> image = borrow_first(descriptor.inputs[0], x);
+    if (!image) return move_bits(descriptor.name, x, nb::make_tuple(other), out, keywords);
+    return run(descriptor, x, out, keywords, *image,
+               borrow_converted(descriptor.inputs[1], other, x, image->dtype));
   };
-  const auto query = [second](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
-    const Shape shape = parse_shape("x", x);
-    return to_tuple(
-        Op::query(parse_options_for<Options>(shape, keywords), shape, parse_shape(second.name, other)));
+  const auto shape = [&descriptor](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
+    return query(descriptor, {x, other}, keywords);
   };
-  const std::string other = std::string(", ") + second.name;
-  define_run<Options>(module, name, summary, "x: _Array" + other + ": object", "_Array", run, "x",
-                      second.name);
-  define_query<Options>(module, name, "x" + (kShape + other) + kShape, query, "x", second.name);
-}
-
-// On the CPU, the `value` attribute takes a one-element array as well as a tensor would.
-halops_status pad_with_attribute(halops_context* context, const halops_tensor* x,
-                                 const halops_pad_options* options, const halops_tensor* y) {
-  return halops_pad(context, x, nullptr, options, y);
+  const char* first = descriptor.inputs[0].name;
+  const char* second = descriptor.inputs[1].name;
+  const std::string other = std::string(", ") + second;
+  const char* remarks =
+      descriptor.inputs[1].kind == InputKind::kFilter ? " A mask has rank 2, and weights have rank 3." : "";
+  define_run(module, descriptor, remarks, first + (": _Array" + other) + ": object", "_Array", call, first,
+             second);
+  define_query(module, descriptor, first + (kShape + other) + kShape, shape, first, second);
 }
 
 nb::tuple query_window(nb::handle x, const nb::kwargs& keywords) {
   const Shape shape = parse_shape("x", x);
-  const auto [pads, extents] = window(shape, parse_options_for<halops_window_options>(shape, keywords));
+  const Options options(attributes_of<halops_window_options>(), sizeof(halops_window_options), keywords);
+  expect_likely_layout(options, shape);
+  const auto [pads, extents] = window(shape, options.as<halops_window_options>());
   return nb::make_tuple(pads, extents);
 }
 
@@ -201,30 +147,18 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 void define_operators(nb::module_& module) {
-  define_operator<halops_resize_options, halops_resize_shape, halops_resize>(
-      module, "resize", "Resample to other extents, with the arithmetic of a chosen framework.");
-  define_operator<halops_grid_sample_options, halops_grid_sample_shape, halops_grid_sample>(
-      module, "grid_sample", kGrid, "Sample at the positions in a grid of shape N,H,W,2 or N,D,H,W,3.");
-  define_operator<halops_affine_grid_options, halops_affine_grid_shape, halops_affine_grid>(
-      module, "affine_grid", "Make the sampling grid of the affine maps in theta, of shape N,2,3 or N,3,4.");
-  define_operator<halops_affine_sample_options, halops_affine_sample_shape, halops_affine_sample>(
-      module, "affine_sample", kTheta, "Warp by the affine maps in theta, with no grid in memory.");
-  define_operator<halops_morphology_options, halops_dilation2d_shape, halops_dilation2d>(
-      module, "dilation2d", kFilter,
-      "Take the maximum over a mask of rank 2, or over a window after adding weights of rank 3.");
-  define_operator<halops_morphology_options, halops_erosion2d_shape, halops_erosion2d>(
-      module, "erosion2d", kFilter,
-      "The dual of dilation2d: -dilation2d(-x, the filter reversed in both axes).");
-  define_operator<halops_pad_options, halops_pad_shape, pad_with_attribute>(module, "pad",
-                                                                            "Pad or crop any axes.");
-  define_operator<halops_block_options, halops_depth_to_space_shape, halops_depth_to_space>(
-      module, "depth_to_space", "Move channels into blocks of pixels.");
-  define_operator<halops_block_options, halops_space_to_depth_shape, halops_space_to_depth>(
-      module, "space_to_depth", "Move blocks of pixels into channels.");
-  define<halops_window_options>(
-      module, "window",
-      "A convolution's or a pooling's padding, as the list for pad, and its output extents.",
-      std::string("x") + kShape, ") -> tuple[list[int], list[int]]", query_window, nb::arg("x").none());
+  for (const Descriptor* descriptor : glue::kDescriptors) {
+    if (descriptor->takes_frames()) {
+      define_frames_operator(module, *descriptor);
+    } else if (descriptor->least_inputs() == 1) {
+      define_unary(module, *descriptor);
+    } else {
+      define_binary(module, *descriptor);
+    }
+  }
+  define(module, attributes_of<halops_window_options>(), "window",
+         "A convolution's or a pooling's padding, as the list for pad, and its output extents.",
+         std::string("x") + kShape, ") -> tuple[list[int], list[int]]", query_window, nb::arg("x").none());
 }
 
 }  // namespace
@@ -235,6 +169,6 @@ NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
   module.attr("_Array") = nanobind::type_var("_Array");
   nanobind::register_exception_translator(halops::python::translate_error);
   halops::python::define_operators(module);
-  halops::python::define_preprocess(module);
+  halops::python::define_mappings(module);
   halops::python::define_settings(module);
 }

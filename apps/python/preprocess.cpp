@@ -12,7 +12,8 @@
 namespace halops::python {
 namespace {
 
-using Options = halops_preprocess_options;
+constexpr const char* kShapes =
+    "shapes: collections.abc.Sequence[int] | collections.abc.Sequence[collections.abc.Sequence[int]]";
 
 struct Frames {
   Frames(nb::handle given, nb::object given_format) : format(std::move(given_format)) {
@@ -38,29 +39,12 @@ struct Frames {
   std::vector<Shape> shapes;
 };
 
-nb::object run(nb::handle given, nb::handle out, const nb::kwargs& keywords) {
-  const auto options = parse_options<Options>(keywords);
-  const Frames frames(given, keywords.get("format", nb::none()));
-  if (has_unknown(options.sizes)) refuse_unknown_sizes(preprocess_shape(frames.shapes, options));
-  const auto fill = [&](const View& result) {
-    call_without_gil(stream_for(frames.tensors[0], frames.first), halops_preprocess, frames.tensors.data(),
-                     static_cast<int32_t>(frames.tensors.size()), &options, &result);
-  };
-  if (!out.is_none()) return fill_given(out, fill);
-  const halops_dtype dtype = options.out_dtype == HALOPS_DTYPE_UNSET ? HALOPS_FLOAT32 : options.out_dtype;
-  const View layout(nullptr, dtype, preprocess_shape(frames.shapes, options));
-  return fill_new(layout, frames.first, frames.tensors[0].device, fill);
-}
-
-nb::tuple query_shape(nb::handle shapes, const nb::kwargs& keywords) {
-  return to_tuple(preprocess_shape(parse_shapes("shapes", shapes), parse_options<Options>(keywords)));
-}
-
 nb::list query_mappings(nb::handle shapes, const nb::kwargs& keywords) {
   const nb::object mapping = nb::module_::import_("halops._mapping").attr("Mapping");
+  const Options options(glue::descriptors::preprocess, keywords);
   nb::list mappings;
   for (const auto& [scale_x, scale_y, offset_x, offset_y] :
-       preprocess_mappings(parse_shapes("shapes", shapes), parse_options<Options>(keywords))) {
+       preprocess_mappings(parse_shapes("shapes", shapes), options.as<halops_preprocess_options>())) {
     mappings.append(mapping(scale_x, scale_y, offset_x, offset_y));
   }
   return mappings;
@@ -68,17 +52,29 @@ nb::list query_mappings(nb::handle shapes, const nb::kwargs& keywords) {
 
 }  // namespace
 
-void define_preprocess(nb::module_& module) {
-  const std::string shapes =
-      "shapes: collections.abc.Sequence[int] | collections.abc.Sequence[collections.abc.Sequence[int]]";
-  define_run<Options>(module, "preprocess",
-                      "Crop, resize, pad and normalize uint8 frames into a model's input, in one pass.\n\n"
-                      "`frames` is an array or a Pillow image, or a list of them, which may differ in size.",
-                      "frames: object", "typing.Any", run, "frames");
-  define_query<Options>(module, "preprocess", shapes, query_shape, "shapes");
-  define<Options>(module, "preprocess_mappings",
-                  "For each image of preprocess's result, what takes its points back to the frame.", shapes,
-                  ") -> list[halops._mapping.Mapping]", query_mappings, nb::arg("shapes").none());
+void define_frames_operator(nb::module_& module, const glue::Descriptor& descriptor) {
+  const auto call = [&descriptor](nb::handle given, nb::handle out, const nb::kwargs& keywords) {
+    const Options options(descriptor, keywords);
+    const Frames frames(given, keywords.get("format", nb::none()));
+    return call_operator(descriptor,
+                         {frames.tensors.data(), frames.shapes.data(), frames.tensors.size(), frames.first},
+                         options, out);
+  };
+  const auto shape = [&descriptor](nb::handle given, const nb::kwargs& keywords) {
+    const Options options(descriptor, keywords);
+    const std::vector<Shape> shapes = parse_shapes("shapes", given);
+    return to_tuple(output_shape(descriptor, shapes.data(), shapes.size(), options));
+  };
+  define_run(module, descriptor,
+             "\n\n`frames` is a uint8 array or a Pillow image, or a list of them, which may differ in size.",
+             "frames: object", "typing.Any", call, "frames");
+  define_query(module, descriptor, kShapes, shape, "shapes");
+}
+
+void define_mappings(nb::module_& module) {
+  define(module, glue::descriptors::preprocess.attributes(), "preprocess_mappings",
+         "For each image of preprocess's result, what takes its points back to the frame.", kShapes,
+         ") -> list[halops._mapping.Mapping]", query_mappings, nb::arg("shapes").none());
 }
 
 }  // namespace halops::python

@@ -4,9 +4,14 @@
 
 #include <nanobind/nanobind.h>
 
+#include "operators/common/descriptor.h"
+
 namespace halops::python {
 
-void define_preprocess(nanobind::module_& module);
+// The operator and its shape query.
+void define_frames_operator(nanobind::module_& module, const glue::Descriptor& descriptor);
+
+void define_mappings(nanobind::module_& module);
 
 }  // namespace halops::python
 
