@@ -18,16 +18,16 @@ struct ConvertArguments {
 
 HALOPS_FORM(convert, ConvertArguments, any_extent);
 
-// Over (c, x, y, z), between any two arrangements of a few channels. No gap between elements is touched.
+// Moves words of dense bytes one by one, over (byte, word, x, y). No gap between them is touched.
 struct RearrangeArguments {
   View<4> input;
   List rows;
-  bool mirrors, reverses;  // The output has x, or c, in the other order.
   View<4> output;
-  HALOPS_ARGUMENTS(input, rows, mirrors, reverses, output);
+  HALOPS_ARGUMENTS(input, rows, output);
 };
 
-constexpr int kMostRearrangedChannels = 4;
+// A word's size is a power of two, or at least this.
+constexpr int kLongWordBytes = 32;
 
 HALOPS_FORM(rearrange, RearrangeArguments, any_extent);
 

@@ -18,9 +18,8 @@ void along_pixels(Halide::Stage branch, int channels, int lanes);
 // Whether a buffer over (c, x, ...) has dense rows of such pixels.
 Halide::Expr is_packed(const Halide::OutputImageParam& buffer, int channels);
 
-// `planes` holds the tile between its two arrangements, with a row for each channel.
-void rearrange(Halide::Func planes, const Halide::OutputImageParam& input, Halide::Func output,
-               const Halide::Expr& mirrors, const Tuning& tuning);
+// Over (k, c, x, y), where k is a byte of word c.
+void rearrange(const Halide::OutputImageParam& input, Halide::Func output);
 
 // Over dense pixels.
 void alpha(const Halide::OutputImageParam& input, Halide::Func output, const Tuning& tuning);

@@ -38,8 +38,9 @@ endforeach()
 # ---- GPUs ----
 
 foreach(type IN LISTS HALOPS_GPU_TYPES)
-  halops_kernel(dilate_rows GPU TYPE ${type} ${both} SERVES ${type})
-  halops_kernel(dilate_channels GPU TYPE ${type} ${both} SERVES ${type})
+  set(row TYPE ${type} ${both} SERVES ${type} ${serves_${type}})
+  halops_kernel(dilate_rows GPU ${row})
+  halops_kernel(dilate_channels GPU ${row})
 endforeach()
 halops_kernel(dilate_flat GPU TYPE uint8 ${both} SERVES uint8 int8)
-halops_kernel(dilate_flat GPU TYPE float32 ${both} SERVES float32)
+halops_kernel(dilate_flat GPU TYPE float32 ${both} SERVES ${serves_float32})

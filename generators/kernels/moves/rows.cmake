@@ -3,6 +3,9 @@
 # Loaders and finishers copy too.
 set(copiers resize grid_sample affine_sample dilation2d erosion2d pad depth_to_space space_to_depth preprocess)
 set(rearrangers pad depth_to_space space_to_depth)
+# Whatever the tensors' types, frames are uint8, and grids and morphology's tiles are float32.
+set(always_copy_1 preprocess)
+set(always_copy_4 grid_sample dilation2d erosion2d)
 
 foreach(bytes 1 2 4 8)
   math(EXPR bits "8 * ${bytes}")
@@ -11,7 +14,8 @@ foreach(bytes 1 2 4 8)
   halops_types_of_width(narrower 1 ${bytes})
   set(row TYPE uint${bits})
 
-  halops_kernel(copy_general GENERAL GPU_GENERAL ${row} FOR ${copiers} SERVES ${own} EXTRA_SERVES ${narrower})
+  halops_kernel(copy_general GENERAL GPU_GENERAL ${row} FOR ${copiers} SERVES ${own} EXTRA_SERVES ${narrower}
+                ALWAYS_FOR ${always_copy_${bytes}})
   halops_kernel(gather_general GENERAL GPU_GENERAL ${row} FOR resize SERVES ${own} EXTRA_SERVES ${narrower})
   halops_kernel(pad_general GENERAL GPU_GENERAL ${row} FOR pad SERVES ${narrower})
   halops_kernel(pad_narrow GPU ${row} FOR pad SERVES ${narrower})

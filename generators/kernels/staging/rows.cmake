@@ -14,11 +14,7 @@ endforeach()
 halops_kernel(convert NARROW WIDE FROM float32 TO int32 FOR dilation2d erosion2d SERVES int32)
 halops_kernel(convert NARROW WIDE FROM float64 TO float32 FOR resize grid_sample affine_sample SERVES float64)
 
-foreach(bytes 1 2 4 8)
-  math(EXPR bits "8 * ${bytes}")
-  halops_types_of_width(served 1 ${bytes})
-  halops_kernel(rearrange NARROW WIDE TYPE uint${bits} EXTRA_FOR ${filters} preprocess SERVES ${served})
-endforeach()
+halops_kernel(rearrange NARROW WIDE EXTRA_FOR ${filters} preprocess)
 
 foreach(form premultiply unpremultiply)
   halops_kernel(${form} NARROW WIDE TYPE uint8 EXTRA_FOR resize SERVES uint8)

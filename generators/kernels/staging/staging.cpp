@@ -35,27 +35,17 @@ struct Convert : KernelGenerator<Convert> {
 };
 
 struct Rearrange : KernelGenerator<Rearrange> {
-  Input<Buffer<void, 5>> input{"input"};
+  Input<Buffer<uint8_t, 5>> input{"input"};
   Input<Buffer<int32_t, 1>> rows{"rows"};
-  Input<bool> mirrors{"mirrors"}, reverses{"reverses"};
-  Output<Buffer<void, 5>> output{"output"};
-
-  Func planes{"planes"};
-
-  void configure() { input.set_type(from); }
+  Output<Buffer<uint8_t, 5>> output{"output"};
 
   void define() {
-    has_any_strides(input);
-    const Expr channels = input.dim(0).extent();
-    const Expr width = input.dim(1).extent();
-    planes(c, x, y, z, n) =
-        input(index_into(c, channels), x, index_into(listed_row(rows, y), input.dim(2).extent()), z, n);
-    output(c, x, y, z, n) = planes(index_into(select(reverses, channels - 1 - c, c), channels),
-                                   index_into(select(mirrors, width - 1 - x, x), width), y, z, n);
-    has_any_strides(output);
+    has_dense_rows(input);
+    output(k, c, x, y, n) = input(k, c, x, index_into(listed_row(rows, y), input.dim(3).extent()), n);
+    has_dense_rows(output);
   }
 
-  void schedule_cpu() { schedules::cpu::rearrange(planes, input, output, mirrors, tuning()); }
+  void schedule_cpu() { schedules::cpu::rearrange(input, output); }
 };
 
 template <typename Form, Expr (*kApply)(const Expr&, const Expr&, const Expr&, bool)>

@@ -107,9 +107,10 @@ std::optional<Work> dilate_on_cpu(const Dilation& job, const Machine& machine) {
       {dense.name, [&] { return only(dense.bind()); }, dense.cost},
       {"dilate_general", [&] { return general(job, machine); },
        static_cast<double>(job.output.elements()) * (kCyclesToOutput + kCyclesToTap * taps)}};
-  // Estimates are rough, so staging has to promise a clear gain over a kernel that takes the call as it is.
+  // Estimates are rough. Dense rows are staged only for a clear gain, and other views unless they clearly
+  // lose.
   constexpr double kClearGain = 1.5;
-  offers[0].cost /= kClearGain;
+  offers[0].cost *= has_flat_rows(job) ? 1 / kClearGain : kClearGain;
   const double least_staged = kLeastStagedCycles / static_cast<double>(index_count(job.outer)) +
                               kConvertCycles * static_cast<double>(job.input.elements());
   if (!dense || offers[0].cost > least_staged || forced_candidate != nullptr) {

@@ -61,10 +61,8 @@ class StagedDilation {
     const Offer<Link> offer = dense_offer(dense, machine_);
     if (!offer) return {};
     const bool is_narrow = std::min(job_.input.x.extent, job_.output.x.extent) < least_width_;
-    const double to_widen =
-        is_narrow ? kRearrangeCycles * static_cast<double>(dense.input.elements()) / 4 : 0;
-    const double to_pick =
-        dense.x.stride != job_.x.stride ? kRearrangeCycles * static_cast<double>(job_.output.elements()) : 0;
+    const double to_widen = is_narrow ? rearranging_cycles(dense.input) / 4 : 0;
+    const double to_pick = dense.x.stride != job_.x.stride ? rearranging_cycles(job_.output) : 0;
     return offer.cost + staging_cycles(job_.input, dtype_) + staging_cycles(job_.output, dtype_) + to_widen +
            to_pick;
   }

@@ -55,8 +55,7 @@ Source::Source(const Operands& call, const Frame& frame, const Placement& placem
   pixels_ = pixels_.rows(crop[0]).columns(crop[1]);
   // frame[..., ::-1] is the same memory in the other order, and so keeps its flat rows.
   if (pixels_.channels.extent == 3 && pixels_.channels.stride < 0) {
-    pixels_.at.offset += 2 * pixels_.channels.stride;
-    pixels_.channels.stride *= -1;
+    pixels_ = pixels_.reversed();
     is_bgr_ = !is_bgr_;
   }
 }

@@ -63,13 +63,9 @@ class SamplePlanner {
     };
     input_ = pixels(kInput, job.input, job.input_dtype);
     output_ = pixels(kOutput, job.output, job.output_dtype);
-    // Channels in reverse order are dense once both tensors are taken from their other end.
-    if (machine.is_gpu() || !(input_.channels.extent > 1 && input_.channels.stride == -input_.bytes()))
-      return;
-    for (Pixels* each : {&input_, &output_}) {
-      each->at.offset += (each->channels.extent - 1) * each->channels.stride;
-      each->channels.stride *= -1;
-    }
+    if (machine.is_gpu() || !input_.has_reversed_pixels()) return;
+    input_ = input_.reversed();
+    output_ = output_.reversed();
   }
 
   Work work() const {

@@ -39,6 +39,16 @@ struct Pixels {
   Pixels rows(IndexRange range) const {
     return {at + range.begin * y.stride, dtype, channels, x, {range.size(), y.stride}, planes};
   }
+  // As `frame[..., ::-1]` is. Work that treats channels alike can take both of its tensors reversed.
+  bool has_reversed_pixels() const { return channels.extent > 1 && channels.stride == -bytes(); }
+  Pixels reversed() const {
+    return {at + (channels.extent - 1) * channels.stride,
+            dtype,
+            {channels.extent, -channels.stride},
+            x,
+            y,
+            planes};
+  }
   Pixels transposed() const { return {at, dtype, channels, y, x, planes}; }
 
   // As a step's tensor of this role, which its link then binds to `at`.

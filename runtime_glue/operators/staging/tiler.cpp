@@ -11,6 +11,8 @@ namespace {
 
 constexpr int64_t kCacheLine = 64;
 
+constexpr double kCyclesToMoveWord = 1;
+
 int64_t in_whole_lines(int64_t bytes) { return divided_up(bytes, kCacheLine) * kCacheLine; }
 
 // Short rows follow each other, so that a kernel can take them as one. Long ones start on a cache line, and
@@ -27,12 +29,32 @@ Pixels with_height(Pixels pixels, const contracts::List& rows) {
   return pixels;
 }
 
-// Turns an axis that runs backwards around, and says whether it did.
-bool make_ascending(Dim& axis, Address& at) {
-  if (axis.stride >= 0) return false;
-  at.offset += (axis.extent - 1) * axis.stride;
-  axis.stride = -axis.stride;
-  return true;
+// How `rearrange` cuts a pixel. Dense channels of an odd size move as two words that overlap.
+struct Words {
+  int64_t bytes, count;
+};
+
+Words words_of_run(int64_t bytes) {
+  if (bytes >= contracts::kLongWordBytes) return {bytes, 1};
+  int64_t word = 1;
+  while (2 * word <= bytes) word *= 2;
+  return {word, word == bytes ? 1 : 2};
+}
+
+Words words_of_pixel(const Pixels& pixels) {
+  return pixels.has_dense_pixels() ? words_of_run(pixels.channels.extent * pixels.bytes())
+                                   : Words{pixels.bytes(), pixels.channels.extent};
+}
+
+// The moves do these in vectors, though they take no list of rows.
+bool is_transposition(const Pixels& from, const Pixels& to) {
+  const auto interleaves = [](const Pixels& planar, const Pixels& packed) {
+    return planar.channels.extent > 1 && planar.has_planar_rows() && packed.has_flat_rows();
+  };
+  const bool has_odd_pixels =
+      from.has_dense_pixels() && to.has_dense_pixels() && words_of_pixel(from).count > 1;
+  return (from.is_transposed() != to.is_transposed() && !has_odd_pixels) || interleaves(from, to) ||
+         interleaves(to, from);
 }
 
 Axes axes_between(const Pixels& from, const Pixels& to) {
@@ -43,8 +65,15 @@ Axes axes_between(const Pixels& from, const Pixels& to) {
 }  // namespace
 
 double staging_cycles(const Pixels& pixels, halops_dtype dtype) {
-  return static_cast<double>(pixels.elements()) *
-         ((pixels.dtype == dtype ? 0 : kConvertCycles) + (pixels.has_flat_rows() ? 0 : kRearrangeCycles));
+  const double to_convert =
+      pixels.dtype == dtype ? 0 : kConvertCycles * static_cast<double>(pixels.elements());
+  return to_convert + (pixels.has_flat_rows() ? 0 : rearranging_cycles(pixels));
+}
+
+double rearranging_cycles(const Pixels& pixels) {
+  const Words words = words_of_pixel(pixels);
+  const int64_t moves = words.count * divided_up(words.bytes, contracts::kLongWordBytes);
+  return kCyclesToMoveWord * static_cast<double>(moves * pixels.x.extent * pixels.y.extent);
 }
 
 std::vector<IndexRange> even_ranges(int64_t extent, int64_t most) {
@@ -149,39 +178,21 @@ void Tiler::convert(const Pixels& from, const contracts::List& rows, const Pixel
   add(machine_.find(contracts::convert, {from.dtype, to.dtype}), arguments, from, to);
 }
 
-void Tiler::rearrange(Pixels from, const contracts::List& rows, Pixels to) {
-  const bool has_many_channels = from.channels.extent > contracts::kMostRearrangedChannels;
-  const bool has_runs = (from.has_flat_rows() && to.has_flat_rows()) ||
-                        (has_many_channels && from.has_dense_pixels() && to.has_dense_pixels());
-  const bool transposes = from.is_transposed() != to.is_transposed() ||
-                          (has_many_channels && from.has_planar_rows() != to.has_planar_rows());
-  const halops_dtype bits = bits_dtype(from.bytes());
-  const auto kernel = machine_.find(contracts::rearrange, {bits, bits});
-  if (rows.count == 0 && (has_runs || transposes || !kernel))
+void Tiler::rearrange(const Pixels& from, const contracts::List& rows, const Pixels& to) {
+  if (to.has_reversed_pixels()) return rearrange(from.reversed(), rows, to.reversed());
+  const bool is_flat = from.has_flat_rows() && to.has_flat_rows();
+  const auto kernel = machine_.find(contracts::rearrange);
+  if (rows.count == 0 && (is_flat || !kernel || is_transposition(from, to)))
     return add(linked(copy_step(axes_between(from, to), from.bytes(), machine_), from, to));
 
-  // The kernel takes a few channels. More of them become its x or its z, whichever follows memory.
-  const bool channels_are_x = has_many_channels && std::abs(from.channels.stride) < std::abs(from.x.stride);
+  const bool has_runs = from.has_dense_pixels() && to.has_dense_pixels();
+  const int64_t run = from.bytes() * (is_flat ? from.row_elements() : has_runs ? from.channels.extent : 1);
+  const Words words = words_of_run(run);
   const auto view = [&](Role role, const Pixels& pixels) -> contracts::View<4> {
-    if (from.has_flat_rows() && to.has_flat_rows())
-      return {role, bits, {Dim{}, {pixels.row_elements(), pixels.bytes()}, pixels.y, Dim{}}};
-    if (!has_many_channels) return {role, bits, {pixels.channels, pixels.x, pixels.y, Dim{}}};
-    return {role,
-            bits,
-            {Dim{}, channels_are_x ? pixels.channels : pixels.x, pixels.y,
-             channels_are_x ? pixels.x : pixels.channels}};
+    const Dim within_pixel = has_runs ? Dim{words.count, run - words.bytes} : pixels.channels;
+    return {role, HALOPS_UINT8, {Dim{words.bytes, 1}, within_pixel, is_flat ? Dim{} : pixels.x, pixels.y}};
   };
-  contracts::RearrangeArguments arguments;
-  arguments.input = view(kInput, from);
-  arguments.rows = rows;
-  arguments.output = view(kOutput, to);
-  const auto turns = [&](int dim) {
-    return make_ascending(arguments.input.dims[dim], from.at) !=
-           make_ascending(arguments.output.dims[dim], to.at);
-  };
-  arguments.reverses = turns(0);
-  arguments.mirrors = turns(1);
-  add(kernel, arguments, from, to);
+  add(kernel, contracts::RearrangeArguments{view(kInput, from), rows, view(kOutput, to)}, from, to);
 }
 
 void Tiler::fill(const Pixels& pixels, uint64_t bits) {

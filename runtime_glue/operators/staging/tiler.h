@@ -12,12 +12,11 @@ namespace halops::glue {
 // A tile's scratch memory, and what its kernels allocate, should fit in the smallest L2 cache together.
 constexpr int64_t kTileBytes = 192 * 1024;
 
-// What a loader or a finisher takes for each element, in cycles.
-constexpr double kConvertCycles = 0.2;
-constexpr double kRearrangeCycles = 0.6;
+constexpr double kConvertCycles = 0.2;  // For each element.
 
 // The estimate for loading these pixels as this type, or for finishing them from it.
 double staging_cycles(const Pixels& pixels, halops_dtype dtype);
+double rearranging_cycles(const Pixels& pixels);
 
 // Cuts an axis into ranges of at most this size, which differ by one at most.
 std::vector<IndexRange> even_ranges(int64_t extent, int64_t most);
@@ -72,7 +71,7 @@ class Tiler {
 
  private:
   void convert(const Pixels& from, const contracts::List& rows, const Pixels& to);
-  void rearrange(Pixels from, const contracts::List& rows, Pixels to);
+  void rearrange(const Pixels& from, const contracts::List& rows, const Pixels& to);
 
   const Machine& machine_;
   Task task_;
