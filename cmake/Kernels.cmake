@@ -35,7 +35,7 @@ endfunction()
 
 # halops_kernel(<form> <kinds...> [WIDE]
 #               [TYPE <type> | FROM <type> TO <type>] [WEIGHTS <type>] [MODE <name>] [RANK <number>]
-#               [FOR <operators...>] [EXTRA_FOR <operators...>]
+#               [FOR <operators...>] [EXTRA_FOR <operators...>] [ALWAYS_FOR <operators...>]
 #               [SERVES <types...> [AND <type>]] [EXTRA_SERVES <types...>])
 #
 # The form is declared in runtime_glue/contracts/, with its arguments and least extents, and has a generator of
@@ -43,9 +43,10 @@ endfunction()
 # kinds: see cmake/Targets.cmake. It indexes in 64 bits if it is WIDE or general.
 #
 # A package takes it for any of the operators and any of the types that it serves, by default all. The EXTRA ones
-# count only with EXTRA_KERNELS.
+# count only with EXTRA_KERNELS. An ALWAYS_FOR operator takes it whatever the types. Rows of one name share these lists,
+# and the last one sets them.
 function(halops_kernel form)
-  cmake_parse_arguments(PARSE_ARGV 1 arg WIDE "TYPE;FROM;TO;WEIGHTS;MODE;RANK;AND" "FOR;EXTRA_FOR;SERVES;EXTRA_SERVES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg WIDE "TYPE;FROM;TO;WEIGHTS;MODE;RANK;AND" "FOR;EXTRA_FOR;ALWAYS_FOR;SERVES;EXTRA_SERVES")
   if(arg_TYPE)
     set(arg_FROM ${arg_TYPE})
     set(arg_TO ${arg_TYPE})
@@ -98,7 +99,7 @@ function(halops_kernel form)
   endforeach()
 endfunction()
 
-set(HALOPS_ROW_FIELDS FORM FAMILY PARAMETERS VARIANT WIDE FOR EXTRA_FOR SERVES AND EXTRA_SERVES CACHE INTERNAL "")
+set(HALOPS_ROW_FIELDS FORM FAMILY PARAMETERS VARIANT WIDE FOR EXTRA_FOR ALWAYS_FOR SERVES AND EXTRA_SERVES CACHE INTERNAL "")
 
 # Sets row_FORM, row_FAMILY and so on.
 macro(halops_read_row name)

@@ -216,7 +216,7 @@ TEST(Target, CanBeForcedAndReadBack) {
     rig.context.target = target;
     const halops_kernel kernel = halops_plan_kernel(rig.plan().plan.get());
     EXPECT_EQ(kernel.target, target == HALOPS_TARGET_AUTO ? halops_default_target() : target);
-    EXPECT_TRUE(kernel.tuned) << kernel.name;
+    EXPECT_EQ(kernel.tuned, has_tuned_filters(target)) << kernel.name;
   }
 }
 

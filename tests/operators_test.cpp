@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -14,16 +13,12 @@
 #include "draw/contents.h"
 #include "draw/draw.h"
 #include "halops/halops.hpp"
+#include "operators/common/candidates.h"
 #include "support/crash_note.h"
 #include "support/trial.h"
 
 namespace halops::test {
 namespace {
-
-constexpr std::array<Draw, 11> kFamilies{
-    draw_filtered_resize, draw_nearest_resize,      draw_grid_sample,     draw_affine_grid,
-    draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
-    draw_depth_to_space,  draw_space_to_depth,      draw_preprocess};
 
 // HALOPS_TEST_EFFORT is the percentage of the random calls to make, for emulators.
 int with_effort(int calls) {
@@ -44,6 +39,14 @@ bool may_repay(Draw draw, const Debts& debts) {
   });
 }
 
+class ForcedCandidate {
+ public:
+  explicit ForcedCandidate(const char* name) { glue::forced_candidate = name; }
+  ~ForcedCandidate() { glue::forced_candidate = nullptr; }
+  ForcedCandidate(const ForcedCandidate&) = delete;
+  ForcedCandidate& operator=(const ForcedCandidate&) = delete;
+};
+
 class OnTarget : public testing::TestWithParam<halops_target> {
  protected:
   void SetUp() override {
@@ -59,10 +62,11 @@ class OnTarget : public testing::TestWithParam<halops_target> {
     return {std::move(call), GetParam(), arrangement, random_.bits()};
   }
 
-  // Tuned kernels need dense rows, so most calls have them.
+  // Most calls have dense rows, which reach the operator's kernel with no loader between.
   Trial draw_trial(Draw draw, Size size) {
     const Arrangement arrangement =
-        random_.pick({Arrangement::kDense, Arrangement::kDense, Arrangement::kCropped, Arrangement::kAny});
+        random_.pick({Arrangement::kDense, Arrangement::kDense, Arrangement::kCropped, Arrangement::kView,
+                      Arrangement::kAny});
     return trial_of(draw(random_, size), arrangement);
   }
 
@@ -112,6 +116,23 @@ class OnTarget : public testing::TestWithParam<halops_target> {
       ADD_FAILURE() << name << " is still owed " << debt.calls << " calls";
   }
 
+  // Runs random calls that the candidate accepts but would not win. Returns how many it found.
+  int check_forced(const char* candidate, Draw draw) {
+    constexpr int kMostDraws = 8000;
+    const int wanted = with_effort(12);
+    int found = 0;
+    for (int k = 0; k < with_effort(kMostDraws) && found < wanted; ++k) {
+      Trial trial = draw_trial(draw, Size::kSmall);
+      trial.skip_separate_steps();
+      const std::string usual = trial.kernel_names();
+      const ForcedCandidate forced(candidate);
+      if (trial.kernel_names() == usual) continue;
+      check(trial);
+      ++found;
+    }
+    return found;
+  }
+
   Random& random() { return random_; }
 
  private:
@@ -136,6 +157,59 @@ TEST_P(OnTarget, Preprocess) { check_random_calls(draw_preprocess, 1200, 12); }
 
 TEST_P(OnTarget, EveryKernelRunsOnAwkwardExtents) { check_every_kernel(Size::kSmall, 12, 12); }
 TEST_P(OnTarget, EveryKernelRunsOverManyTiles) { check_every_kernel(Size::kLarge, 2, 1); }
+
+// A change of costs or of order may give a candidate any call that it accepts. The ones that are not listed
+// come first wherever they accept a call, so the random calls above have covered them.
+TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
+  if (!has_narrow_kernels(GetParam())) GTEST_SKIP() << "the target lacks most of their kernels";
+  const std::vector<std::pair<Draw, std::vector<const char*>>> candidates = {
+      {draw_filtered_resize, {"resize_rows", "resize_upright", "resize_crosswise"}},
+      {draw_nearest_resize, {"gather_runs", "copy_columns"}},
+      {draw_grid_sample,
+       {"sample_rgb", "sample_channels", "sample_strided", "sample_any_channels", "sample_any_strided"}},
+      {draw_weighted_morphology,
+       {"dilate_across_planes", "dilate_rows", "dilate_pixels", "dilate_channels", "dilate_planes",
+        "dilate_staged", "dilate_crosswise", "dilate_general"}},
+      {draw_flat_morphology,
+       {"dilate_across_planes", "dilate_flat", "dilate_rows", "dilate_pixels", "dilate_channels",
+        "dilate_planes", "dilate_staged", "dilate_staged_for_chain", "dilate_crosswise",
+        "dilate_crosswise_for_chain", "dilate_general"}},
+      {draw_pad, {"pad_rows"}},
+      {draw_depth_to_space, {"deinterleave", "transpose", "copy_columns"}},
+      {draw_preprocess, {"preprocess_tuned", "preprocess_general"}},
+  };
+  // With other vectors or fewer draws, a candidate may never be seen to lose.
+  const bool finds_each = GetParam() == HALOPS_TARGET_AVX2 && with_effort(100) >= 100;
+  for (const auto& [draw, names] : candidates) {
+    for (const char* name : names) {
+      SCOPED_TRACE(name);
+      EXPECT_TRUE(check_forced(name, draw) > 0 || !finds_each) << "forcing it changes no plan";
+    }
+  }
+}
+
+// Resize makes the tables of such an axis part by part, as it runs.
+TEST_P(OnTarget, AVeryLongAxisIsRightInEveryPart) {
+  const std::vector<std::pair<const char*, Input>> calls = {
+      {"resize sizes=2,270001 mode=cubic", {HALOPS_FLOAT32, {2, 100'003}, fill_noise}},
+      {"resize sizes=200003,1 mode=lanczos3 like=pillow", {HALOPS_UINT8, {70'001, 1}, fill_noise}},
+      {"resize sizes=1,9001 antialias=true", {HALOPS_INT16, {1, 600'011}, fill_noise}},
+      {"resize sizes=1,400001 mode=cubic coordinates=tf_crop_and_resize roi=0,-0.1,1,1.1 "
+       "extrapolation_value=7",
+       {HALOPS_UINT8, {1, 50'000}, fill_noise}},
+  };
+  for (const auto& [operation, input] : calls) {
+    const Trial trial = trial_of({Operation::parse(operation), {input}}, Arrangement::kDense);
+    EXPECT_EQ(trial.defers_parts(), GetParam() < HALOPS_TARGET_CUDA) << operation;
+    check(trial);
+  }
+}
+
+// Its sums are in float64, and are rounded to levels before they are normalized.
+TEST_P(OnTarget, PreprocessTakesThousandsOfTaps) {
+  check_dense("preprocess sizes=2,2 mode=area", {{HALOPS_UINT8, {4, 9000, 3}, fill_noise}});
+  check_dense("preprocess sizes=2,2 mode=area format=nv12", {{HALOPS_UINT8, {6, 9000}, fill_noise}});
+}
 
 TEST_P(OnTarget, OffsetsMayPass32Bits) {
   if (GetParam() == HALOPS_TARGET_CUDA) GTEST_SKIP() << "a copy on the device would need the gaps too";
@@ -178,14 +252,17 @@ TEST_P(OnTarget, OpenCvAveragesOnlyThePartOfACellThatIsInside) {
 
 // These would run for minutes if their cost grew faster than the job.
 TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
-  if (GetParam() >= HALOPS_TARGET_CUDA) GTEST_SKIP() << "these kernels are the CPU's";
+  if (!has_narrow_kernels(GetParam())) GTEST_SKIP() << "the target lacks these kernels";
   const auto kernel_of = [&](const char* operation, std::vector<Input> inputs) {
     return std::string(
         trial_of({Operation::parse(operation), std::move(inputs)}, Arrangement::kDense).kernel().name);
   };
   const Input sequence{HALOPS_FLOAT32, {1, 3000, 64}, fill_noise};
-  EXPECT_EQ(kernel_of("resize layout=NWC sizes=1 mode=area", {sequence}), "resize_double_channels_f32_f32");
+  EXPECT_EQ(kernel_of("resize layout=NWC sizes=1 mode=area", {sequence}), "resize_channels_f32_by_f64");
   check_dense("resize layout=NWC sizes=1 mode=area", {sequence});
+  const Input strip{HALOPS_INT16, {3, 4000}, fill_noise};
+  EXPECT_EQ(kernel_of("resize sizes=500,20 antialias=true", {strip}), "resize_x_first_f32_by_f64");
+  check_dense("resize sizes=500,20 antialias=true", {strip});
   EXPECT_EQ(kernel_of("dilation2d padding=SAME",
                       {{HALOPS_UINT8, {300, 300}, fill_noise}, {HALOPS_BOOL, {501, 501}, fill_bits}}),
             "dilate_flat_u8");

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..bench.call import Call
 from ..bench.inputs import make_call
 from ..bench.workloads import Workload
 from .build import Build, Isa, hand_schedule
@@ -77,21 +78,16 @@ class Lab:
 class _Experiment:
     def __init__(self, lab: Lab, workload: Workload, inputs_folder: Path) -> None:
         self.lab, self.workload = lab, workload
-        call = make_call(workload)
-        files = [inputs_folder / f"{k}.npy" for k in range(len(call.inputs))]
-        for file, array in zip(files, call.inputs, strict=True):
-            np.save(file, np.ascontiguousarray(array))
-        operation = " ".join([call.op, *(f"{name}={_text(value)}" for name, value in call.attrs.items())])
-        self.trial = lab.capped(lab.build.trial, lab.isa.library_name, lab.threads, operation, *files)
+        arguments = trial_arguments(make_call(workload), inputs_folder)
+        self.trial = lab.capped(lab.build.trial, lab.isa.library_name, lab.threads, *arguments)
         planned = subprocess.run(self.trial, capture_output=True, text=True, check=False)
         if _lacks_memory(planned.stderr):
             raise MemoryError(planned.stderr.strip())
         if planned.returncode:
             raise ValueError(f"{workload.id}: {planned.stderr.strip()}")
-        self.variant, kind, target, self.estimates = planned.stdout.split()
+        self.variant, target, self.estimates, *_ = planned.stdout.split()
         # General kernels, moves and short rows take a narrower instruction set than the one asked for.
         self.isa = lab.isa if lab.isa.name == "neon" else lab.build.isas[target]
-        self.is_general = kind == "general"
 
     def folder(self, candidate: str) -> Path:
         name = hashlib.sha256(f"{self.workload.id} {candidate}".encode()).hexdigest()[:16]
@@ -105,24 +101,16 @@ class _Experiment:
             row = self.lab.results.find(self.workload.id, candidate.name)
             spent += max(row.compile_seconds, 0.1) if row else seconds
 
-    def command(self, candidate: Candidate) -> list[object]:
-        lab, recipe = self.lab, self.lab.build.recipes[self.variant]
-        target = self.isa.halide_target + "-no_runtime-no_bounds_query" + "-large_buffers" * self.is_general
-        command = [
-            lab.build.program(recipe),
-            "-g",
-            recipe.generator,
-            "-f",
-            "candidate",
-            "-o",
-            self.folder(candidate.name),
-        ]
-        command += ["-e", "object,schedule" if candidate.is_automatic else "object", f"target={target}"]
-        command += [*recipe.parameters, f"vector_bytes={self.isa.vector_bytes}"]
+    def command(self, candidate: Candidate) -> list[str]:
+        lab = self.lab
+        command = lab.build.generator_command(
+            self.variant, self.isa, "candidate", self.folder(candidate.name)
+        )
+        command += ["-e", "object,schedule" if candidate.is_automatic else "object"]
         if candidate.scheduler != HAND:
             command.append(f"estimates={self.estimates}")
         if candidate.is_automatic:
-            command += ["-p", lab.build.plugins / f"libautoschedule_{candidate.scheduler.lower()}.so"]
+            command += ["-p", str(lab.build.plugins / f"libautoschedule_{candidate.scheduler.lower()}.so")]
             command += [f"autoscheduler={candidate.scheduler}"]
             command += [f"autoscheduler.{setting}" for setting in candidate.settings(self.isa, lab.threads)]
         return command
@@ -183,6 +171,14 @@ class _Experiment:
                 row.outcome = "memory" if _lacks_memory(said) else "crash"
                 row.detail = f"in computing the reference, with status {trial.returncode}: {said.strip()}"
                 lab.save(row)
+
+
+def trial_arguments(call: Call, folder: Path) -> list[str]:
+    """A call as the trial program takes it. Its inputs are saved in the folder."""
+    files = [str(folder / f"{k}.npy") for k in range(len(call.inputs))]
+    for file, array in zip(files, call.inputs, strict=True):
+        np.save(file, np.ascontiguousarray(array))
+    return [" ".join([call.op, *(f"{name}={_text(value)}" for name, value in call.attrs.items())]), *files]
 
 
 def _lacks_memory(said: str) -> bool:

@@ -1,7 +1,7 @@
 // halops_trial TARGET THREADS 'OPERATOR ATTRIBUTE=VALUE...' INPUT.npy... [-- SECONDS CANDIDATE.so...]
-// Prints the kernel that does a call's main work, its target, and its arguments as estimates. With candidates
-// for that kernel, it then prints a line for each: its outcome, and its time beside that of the library's
-// own.
+// Prints the kernel that does a call's main work, its ISA, its arguments as estimates, and then each of the
+// call's kernels as NAME:ISA. With candidates for the main kernel, it then prints a line for each: its
+// outcome, and its time beside that of the library's own.
 #include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,12 +9,13 @@
 #include <algorithm>
 #include <cstring>
 #include <iostream>
+#include <set>
 
+#include "api/calls.h"
 #include "commands/race.h"
 #include "files/tensor_file.h"
-
 #include "halops/halops.hpp"
-#include "operators/operators.h"
+#include "operators.h"
 #include "support/call.h"
 #include "support/compare.h"
 #include "support/guarded_tensor.h"
@@ -23,52 +24,43 @@
 namespace halops::lab {
 namespace {
 
-using test::Operator;
-
 constexpr cli::Seconds kRaceTime{0.3};
 
-halops_target target_named(const std::string& name) {
-  Choices targets;
-  for (halops_target target = HALOPS_TARGET_AUTO + 1; target < HALOPS_TARGET_COUNT; ++target)
-    targets.push_back({halops_target_name(target), target});
-  return cli::parse_choice("the target", name, targets);
+halops_target planning_target(const std::string& name) {
+  const halops_target target = cli::parse_choice("the target", name, cli::target_choices());
+  // NEON is only compiled for here. It has the kernels of the best CPU, whose plan stands in for its own.
+  if (target == HALOPS_TARGET_AUTO || (target == HALOPS_TARGET_NEON && !halops_target_is_built(target)))
+    return halops_default_target();
+  return target;
 }
 
-// The planners themselves, since they also serve a target that this machine cannot run.
-glue::Steps plan_steps(const test::Operation& operation, const glue::Operands& call, halops_target target) {
-  const auto plan = [&](auto planner) {
-    return std::visit(
-        [&](const auto& options) -> glue::Steps {
-          if constexpr (std::is_invocable_v<decltype(planner), glue::Operands, decltype(options),
-                                            halops_target>)
-            return planner(call, options, target);
-          return {};
-        },
-        operation.options);
-  };
-  switch (operation.op) {
-    case Operator::kResize: return plan(glue::plan_resize);
-    case Operator::kGridSample: return plan(glue::plan_grid_sample);
-    case Operator::kAffineGrid: return plan(glue::plan_affine_grid);
-    case Operator::kAffineSample: return plan(glue::plan_affine_sample);
-    case Operator::kDilation2d: return plan(glue::plan_dilation2d);
-    case Operator::kErosion2d: return plan(glue::plan_erosion2d);
-    case Operator::kPad: return plan(glue::plan_pad);
-    case Operator::kDepthToSpace: return plan(glue::plan_depth_to_space);
-    case Operator::kSpaceToDepth: return plan(glue::plan_space_to_depth);
-    case Operator::kPreprocess: {
-      glue::Parts frame{{call}};
-      glue::plan_preprocess(frame, *operation.get<halops_preprocess_options>(), target);
-      return std::move(frame.front().steps);
-    }
-  }
-  return {};
+const glue::Kernel& main_kernel(const halops_plan& plan) {
+  return plan.parts.front().work.back().main_step().kernel();
+}
+
+// The main kernel has a step in each tile.
+std::vector<glue::Step*> main_steps(halops_plan& plan) {
+  std::vector<glue::Step*> steps;
+  glue::for_each_step(plan.parts.front().work, [&](glue::Step& step) {
+    if (&step.kernel() == &main_kernel(plan)) steps.push_back(&step);
+  });
+  return steps;
+}
+
+std::set<std::string> kernel_names(const halops_plan& plan) {
+  std::set<std::string> names;
+  glue::for_each_step(plan.parts.front().work, [&](const glue::Step& step) {
+    const halops_kernel& kernel = step.kernel().identity;
+    names.insert(std::string(kernel.name) + ':' + halops_target_name(kernel.target));
+  });
+  return names;
 }
 
 class Trial {
  public:
   Trial(const std::string& operation, const std::vector<std::string>& files)
-      : call_{test::Operation::parse(operation), {}} {
+      : descriptor_(cli::operator_named(operation.substr(0, operation.find(' '))).descriptor),
+        call_{test::Operation::parse(operation), {}} {
     for (const std::string& file : files) {
       const Tensor tensor = cli::load_npy(file);
       test::Array& array = arrays_.emplace_back(tensor.dtype, test::extents_of(tensor.shape));
@@ -86,12 +78,17 @@ class Trial {
     add_tensor(call_.output_dtype(), call_.output_shape());
   }
 
-  halops_plan plan(halops_target target) const {
-    glue::Operands operands("x", &memory_.front().tensor(), &memory_.back().tensor());
-    if (arrays_.size() > 1) operands = operands.with("the second input", &memory_[1].tensor());
-    glue::Steps steps = plan_steps(call_.operation, operands, target);
-    if (steps.empty()) throw std::invalid_argument("the output is empty, expected something to compute");
-    return {"trial", {{operands, std::move(steps)}}};
+  // This machine need not run the target.
+  halops_plan plan(halops_target target) {
+    std::vector<halops_tensor> tensors;
+    tensors.reserve(memory_.size());
+    for (const test::GuardedTensor& each : memory_) tensors.push_back(each.tensor());
+    halops_plan plan = glue::plan_for(glue::Machine(target), descriptor_, tensors.data(),
+                                      static_cast<int32_t>(arrays_.size()), call_.operation.options_address(),
+                                      &tensors.back());
+    if (plan.parts.empty() || plan.parts.front().work.empty())
+      throw std::invalid_argument("the output is empty, expected something to compute");
+    return plan;
   }
 
   static void run(const halops_plan& plan, const Context& context) {
@@ -107,6 +104,7 @@ class Trial {
     return memory_.emplace_back(dtype, shape, test::Placement{test::dense_strides(shape)}, test::Guard::kLow);
   }
 
+  const glue::Descriptor& descriptor_;
   test::Call call_;
   std::vector<test::Array> arrays_;
   std::vector<test::GuardedTensor> memory_;  // The inputs', then the output's.
@@ -146,17 +144,21 @@ void run(const std::vector<std::string>& words) {
   Trial trial(words[2], {words.begin() + 3, dashes});
   Context context;
   context.threads = std::stoi(words[1]);
-  // NEON's vectors are as wide as the baseline's, so the planners choose alike for both.
-  const halops_target target = words[0] == "neon" ? HALOPS_TARGET_X86_64 : target_named(words[0]);
+  const halops_target target = planning_target(words[0]);
   const halops_plan hand = trial.plan(target);
   // No scheduler can see into an extern step, and the baseline has none.
-  const bool is_extern =
-      hand.parts.front().steps.back().kernel().identity.name == std::string("shuffle_bytes");
+  const bool is_extern = main_kernel(hand).form == std::string("shuffle_bytes");
   halops_plan candidate = trial.plan(is_extern ? HALOPS_TARGET_X86_64 : target);
-  glue::Kernel kernel = candidate.parts.front().steps.back().kernel();
-  std::cout << kernel.identity.name << ' ' << (kernel.identity.tuned ? "tuned " : "general ")
-            << halops_target_name(hand.parts.front().steps.back().kernel().identity.target) << ' '
-            << candidate.parts.front().steps.back().estimates() << std::endl;
+  glue::Kernel kernel = main_kernel(candidate);
+  const std::vector<glue::Step*> steps = main_steps(candidate);
+  // A candidate may reject a tile that is smaller than its estimates.
+  const glue::Step* least = *std::min_element(steps.begin(), steps.end(), [](const auto* a, const auto* b) {
+    return a->work_of_call() < b->work_of_call();
+  });
+  std::cout << kernel.identity.name << ' ' << halops_target_name(main_kernel(hand).identity.target) << ' '
+            << least->estimates();
+  for (const std::string& name : kernel_names(hand)) std::cout << ' ' << name;
+  std::cout << std::endl;
   if (words.end() - dashes < 3) return;
 
   const test::Expected expected = trial.expected();
@@ -166,7 +168,7 @@ void run(const std::vector<std::string>& words) {
       if (library == nullptr)
         return std::string("crash ") + dlerror();  // NOLINT(concurrency-mt-unsafe): one thread.
       kernel.function = reinterpret_cast<int (*)(void**)>(dlsym(library, "candidate_argv"));
-      candidate.parts.front().steps.back().use(kernel);
+      for (glue::Step* step : steps) step->use(kernel);
       trial.output().poison(0xA5);
       Trial::run(candidate, context);
       if (std::string wrong = test::describe_mismatch(trial.output().load(), expected); !wrong.empty())

@@ -1,6 +1,6 @@
 """One workload's race: check every peer's result, then time those that count."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,7 +10,7 @@ import halops
 
 from . import chains
 from .agreement import DIFFERS, disagreement, is_exact
-from .call import Array, Call, Forms
+from .call import Array, Call, Entry, Forms
 from .inputs import make_call
 from .peers import Peer
 from .recipe import Recipe
@@ -52,7 +52,14 @@ class Outcome:
         return not self.peers and any(reason.startswith(DIFFERS) for reason in self.excluded.values())
 
 
-def race(workload: Workload, isas: Sequence[str], peers: Sequence[Peer], rounds: int) -> Outcome:
+def race(
+    workload: Workload,
+    isas: Sequence[str],
+    peers: Sequence[Peer],
+    rounds: int,
+    builds: Mapping[str, Callable[[Call], Entry]] | None = None,
+) -> Outcome:
+    """`builds` are other builds of halops, which race as peers with one form of their own name."""
     call = make_call(workload)
     ours = _our_result(call, isas)
     turns = {("halops", isa): partial(_our_turn, isa, call.entry().run) for isa in isas}
@@ -63,13 +70,15 @@ def race(workload: Workload, isas: Sequence[str], peers: Sequence[Peer], rounds:
         turns["fill", ""] = partial(best_ms, lambda: np.empty_like(ours).fill(1))
     excluded: dict[str, str] = {}
     exact: set[tuple[str, str]] = set()
-    for peer, forms in zip(peers, _offers(call, peers), strict=True):
+    offers = {peer.name: forms for peer, forms in zip(peers, _offers(call, peers), strict=True)}
+    offers |= {name: {name: partial(entry, call)} for name, entry in (builds or {}).items()}
+    for name, forms in offers.items():
         near, same, reasons = _checked_forms(forms, call, ours)
         # Apart, so that the fastest exact form is timed however slow it is.
         promising = _promising(near) | _promising(same)
-        turns |= {(peer.name, form): partial(best_ms, run) for form, run in promising.items()}
-        exact |= {(peer.name, form) for form in same}
-        excluded |= {f"{peer.name}, {form}": reason for form, reason in reasons.items()}
+        turns |= {(name, form): partial(best_ms, run) for form, run in promising.items()}
+        exact |= {(name, form) for form in same}
+        excluded |= {f"{name}, {form}": reason for form, reason in reasons.items()}
     ms = medians(turns, rounds)
     halops_ms, copy_ms = {isa: ms.pop(("halops", isa)) for isa in isas}, ms.pop(("copy", ""))
     resize_ms = {isa: ms.pop(("resize", isa)) for isa in isas if ("resize", isa) in ms}

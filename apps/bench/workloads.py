@@ -10,6 +10,7 @@ from typing import Any
 
 DEFAULT_FILE = Path(__file__).with_name("workloads.jsonl")
 PREPROCESS_FILE = Path(__file__).with_name("preprocess.jsonl")
+FILES = [DEFAULT_FILE, PREPROCESS_FILE]
 JITTER_PERCENT = 20
 
 FAMILIES = {

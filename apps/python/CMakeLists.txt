@@ -6,7 +6,8 @@ foreach(file __init__.py _bits.py _convert.py _mapping.py py.typed)
   configure_file(halops/${file} "${package}/${file}" COPYONLY)
 endforeach()
 
-nanobind_add_module(_halops NB_SUPPRESS_WARNINGS NB_DOMAIN halops
+# Optimized for size, it would copy tensors and shapes slowly enough to show in a small call.
+nanobind_add_module(_halops NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN halops
                     arrays.cpp calls.cpp help.cpp keywords.cpp module.cpp preprocess.cpp settings.cpp)
 target_link_libraries(_halops PRIVATE halops_unsealed halops_internal Halide::Runtime)
 # Keeps our copy of Halide's runtime apart from any other in the process.

@@ -160,25 +160,28 @@ const Row* find_named(const std::vector<Row>& rows, const char* name) {
 
 }  // namespace
 
-Options::Options(const Attributes& attributes, size_t struct_size, const nb::kwargs& keywords) {
-  std::memset(&fields_, 0, struct_size);
-  fields_.struct_size = struct_size;
+Signature::Signature(const Attributes& table, size_t size)
+    : attributes(&table),
+      struct_size(size),
+      layout(find_named(table, "layout")),
+      sizes(find_named(table, "sizes")) {}
+
+Options::Options(const Signature& signature, const nb::kwargs& keywords) {
+  const Attributes& attributes = *signature.attributes;
+  std::memset(&fields_, 0, signature.struct_size);
+  fields_.struct_size = signature.struct_size;
   for (const auto [keyword, value] : keywords) {
     const Attribute* attribute = find_named(attributes, parse_text("a keyword", keyword));
     if (attribute == nullptr) {
       throw_python(PyExc_TypeError, "unexpected keyword %R, expected one of %s", keyword.ptr(),
                    quoted_names(attributes).c_str());
     }
-    if (value.is_none()) continue;
-    set_field(*attribute, value, &fields_, box_list_);
-    if (attribute->kind == AttributeKind::kInts && std::string_view(attribute->name) == "sizes") {
-      const auto& sizes = attribute->in<halops_ints>(&fields_);
-      has_unknown_sizes_ = std::count(sizes.values, sizes.values + sizes.count, HALOPS_UNKNOWN) > 0;
-    }
+    if (!value.is_none()) set_field(*attribute, value, &fields_, box_list_);
   }
-  for (const Attribute& attribute : attributes) {
-    if (attribute.kind == AttributeKind::kText && std::string_view(attribute.name) == "layout")
-      lacks_layout_ = attribute.in<const char*>(&fields_) == nullptr;
+  lacks_layout_ = signature.layout != nullptr && signature.layout->in<const char*>(&fields_) == nullptr;
+  if (signature.sizes != nullptr) {
+    const auto& sizes = signature.sizes->in<halops_ints>(&fields_);
+    has_unknown_sizes_ = std::count(sizes.values, sizes.values + sizes.count, HALOPS_UNKNOWN) > 0;
   }
 }
 

@@ -18,13 +18,24 @@ namespace nb = nanobind;
 // What a halops_boxes points at.
 using BoxList = std::unique_ptr<halops_box[]>;
 
+// What a function's keywords set. The attributes that every call asks about are found once.
+struct Signature {
+  Signature(const Attributes& table, size_t size);
+  explicit Signature(const glue::Descriptor& descriptor)
+      : Signature(descriptor.attributes(), descriptor.options_size) {}
+
+  const Attributes* attributes;
+  size_t struct_size;
+  // Null where the struct has none.
+  const Attribute* layout;
+  const Attribute* sizes;
+};
+
 // Any options struct, with the field of each keyword that is not None. Text fields point into the keywords'
 // strings.
 class Options {
  public:
-  Options(const Attributes& attributes, size_t struct_size, const nb::kwargs& keywords);
-  Options(const glue::Descriptor& descriptor, const nb::kwargs& keywords)
-      : Options(descriptor.attributes(), descriptor.options_size, keywords) {}
+  Options(const Signature& signature, const nb::kwargs& keywords);
 
   const void* get() const { return &fields_; }
   template <typename Struct>

@@ -59,24 +59,24 @@ nb::object move_bits(const char* name, nb::handle x, const nb::tuple& others, nb
 }
 
 template <typename... Views>
-nb::object run(const Descriptor& descriptor, nb::handle model, nb::handle out, const nb::kwargs& keywords,
-               const Views&... inputs) {
+nb::object run(const Descriptor& descriptor, const Signature& signature, nb::handle model, nb::handle out,
+               const nb::kwargs& keywords, const Views&... inputs) {
   const std::array<halops_tensor, sizeof...(inputs)> tensors = {inputs...};
   const std::array<halops_shape, sizeof...(inputs)> shapes = {inputs.shape...};
-  const Options options(descriptor, keywords);
+  const Options options(signature, keywords);
   expect_likely_layout(options, shapes[0]);
   return call_operator(descriptor, {tensors.data(), shapes.data(), tensors.size(), model}, options, out);
 }
 
-nb::tuple query(const Descriptor& descriptor, std::initializer_list<nb::handle> inputs,
-                const nb::kwargs& keywords) {
+nb::tuple query(const Descriptor& descriptor, const Signature& signature,
+                std::initializer_list<nb::handle> inputs, const nb::kwargs& keywords) {
   size_t count = 0;
   std::array<halops_shape, std::tuple_size_v<decltype(descriptor.inputs)>> shapes{};
   for (const nb::handle input : inputs) {
     shapes[count] = parse_shape(descriptor.inputs[count].name, input);
     ++count;
   }
-  const Options options(descriptor, keywords);
+  const Options options(signature, keywords);
   expect_likely_layout(options, shapes[0]);
   return to_tuple(output_shape(descriptor, shapes.data(), count, options));
 }
@@ -85,19 +85,20 @@ constexpr const char* kShape = ": collections.abc.Sequence[int]";
 
 // An operator of one input, and its query. An optional second input is the attribute of the same name.
 void define_unary(nb::module_& module, const Descriptor& descriptor) {
-  const auto call = [&descriptor](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
+  const Signature signature(descriptor);
+  const auto call = [&descriptor, signature](nb::handle x, nb::handle out, const nb::kwargs& keywords) {
     const std::optional<Borrowed> input = borrow_first(descriptor.inputs[0], x);
     if (!input) return move_bits(descriptor.name, x, nb::tuple(), out, keywords);
     // On the CPU, the attribute takes a one-element array. Reading a device's as a number would wait for it.
     const char* second = descriptor.inputs[1].name;
     if (second != nullptr && keywords.contains(second) && is_cuda_tensor(keywords[second])) {
       const nb::object value = keywords.attr("pop")(second);
-      return run(descriptor, x, out, keywords, *input, borrow_input(second, value));
+      return run(descriptor, signature, x, out, keywords, *input, borrow_input(second, value));
     }
-    return run(descriptor, x, out, keywords, *input);
+    return run(descriptor, signature, x, out, keywords, *input);
   };
-  const auto shape = [&descriptor](nb::handle x, const nb::kwargs& keywords) {
-    return query(descriptor, {x}, keywords);
+  const auto shape = [&descriptor, signature](nb::handle x, const nb::kwargs& keywords) {
+    return query(descriptor, signature, {x}, keywords);
   };
   const char* name = descriptor.inputs[0].name;
   define_run(module, descriptor, "", name + std::string(": _Array"), "_Array", call, name);
@@ -106,15 +107,16 @@ void define_unary(nb::module_& module, const Descriptor& descriptor) {
 
 // An operator of an image and a second input, and its query.
 void define_binary(nb::module_& module, const Descriptor& descriptor) {
-  const auto call = [&descriptor](nb::handle x, nb::handle other, nb::handle out,
-                                  const nb::kwargs& keywords) {
+  const Signature signature(descriptor);
+  const auto call = [&descriptor, signature](nb::handle x, nb::handle other, nb::handle out,
+                                             const nb::kwargs& keywords) {
     const std::optional<Borrowed> image = borrow_first(descriptor.inputs[0], x);
     if (!image) return move_bits(descriptor.name, x, nb::make_tuple(other), out, keywords);
-    return run(descriptor, x, out, keywords, *image,
+    return run(descriptor, signature, x, out, keywords, *image,
                borrow_converted(descriptor.inputs[1], other, x, image->dtype));
   };
-  const auto shape = [&descriptor](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
-    return query(descriptor, {x, other}, keywords);
+  const auto shape = [&descriptor, signature](nb::handle x, nb::handle other, const nb::kwargs& keywords) {
+    return query(descriptor, signature, {x, other}, keywords);
   };
   const char* first = descriptor.inputs[0].name;
   const char* second = descriptor.inputs[1].name;
@@ -128,7 +130,7 @@ void define_binary(nb::module_& module, const Descriptor& descriptor) {
 
 nb::tuple query_window(nb::handle x, const nb::kwargs& keywords) {
   const Shape shape = parse_shape("x", x);
-  const Options options(attributes_of<halops_window_options>(), sizeof(halops_window_options), keywords);
+  const Options options({attributes_of<halops_window_options>(), sizeof(halops_window_options)}, keywords);
   expect_likely_layout(options, shape);
   const auto [pads, extents] = window(shape, options.as<halops_window_options>());
   return nb::make_tuple(pads, extents);

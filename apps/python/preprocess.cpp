@@ -41,7 +41,7 @@ struct Frames {
 
 nb::list query_mappings(nb::handle shapes, const nb::kwargs& keywords) {
   const nb::object mapping = nb::module_::import_("halops._mapping").attr("Mapping");
-  const Options options(glue::descriptors::preprocess, keywords);
+  const Options options(Signature(glue::descriptors::preprocess), keywords);
   nb::list mappings;
   for (const auto& [scale_x, scale_y, offset_x, offset_y] :
        preprocess_mappings(parse_shapes("shapes", shapes), options.as<halops_preprocess_options>())) {
@@ -53,15 +53,16 @@ nb::list query_mappings(nb::handle shapes, const nb::kwargs& keywords) {
 }  // namespace
 
 void define_frames_operator(nb::module_& module, const glue::Descriptor& descriptor) {
-  const auto call = [&descriptor](nb::handle given, nb::handle out, const nb::kwargs& keywords) {
-    const Options options(descriptor, keywords);
+  const Signature signature(descriptor);
+  const auto call = [&descriptor, signature](nb::handle given, nb::handle out, const nb::kwargs& keywords) {
+    const Options options(signature, keywords);
     const Frames frames(given, keywords.get("format", nb::none()));
     return call_operator(descriptor,
                          {frames.tensors.data(), frames.shapes.data(), frames.tensors.size(), frames.first},
                          options, out);
   };
-  const auto shape = [&descriptor](nb::handle given, const nb::kwargs& keywords) {
-    const Options options(descriptor, keywords);
+  const auto shape = [&descriptor, signature](nb::handle given, const nb::kwargs& keywords) {
+    const Options options(signature, keywords);
     const std::vector<Shape> shapes = parse_shapes("shapes", given);
     return to_tuple(output_shape(descriptor, shapes.data(), shapes.size(), options));
   };

@@ -18,6 +18,14 @@ int elements_to_word(const Blocks& blocks, const StripShape& shape) {
   return shape.sum_bytes / blocks.func.type().bytes();
 }
 
+// An integer stays as wide as its word.
+Expr element_of(const Expr& word, const Expr& place, Type type) {
+  const Type bits = word.type().with_code(Type::UInt);
+  const Expr shifted = reinterpret(bits, word) >> cast(bits, place * type.bits());
+  return type.is_float() ? reinterpret(type, cast(UInt(type.bits()), shifted))
+                         : shifted & ((1 << type.bits()) - 1);
+}
+
 Func tiles_of_blocks(const Blocks& blocks, const StripShape& shape) {
   const int per_word = elements_to_word(blocks, shape);
   const int per_block = blocks.width / (shape.group * per_word);
@@ -60,9 +68,7 @@ Columns::Columns(const Blocks& blocks, const Conversion& load, const StripShape&
   const Type type = blocks.func.type();
   const Expr word = transposition_.result()(r % shape.lanes, x % tile_width_ / per_word, r / shape.lanes,
                                             x / tile_width_, strip, n);
-  func(r, x, strip, n) = load(per_word == 1 ? word
-                                            : (word >> cast(word.type(), x % per_word * type.bits())) &
-                                                  ((1 << type.bits()) - 1));
+  func(r, x, strip, n) = load(per_word == 1 ? word : element_of(word, x % per_word, type));
 }
 
 void Columns::compute_at(const LoopLevel& loop) {

@@ -145,9 +145,7 @@ TEST(Cuda, AKeptPlanOnlyLaunchesAndStaysInItsContext) {
 
 TEST(Cuda, RandomCallsOnlyLaunchAndKeepToTheLimits) {
   Random random(1);
-  for (const Draw draw : {draw_filtered_resize, draw_nearest_resize, draw_grid_sample, draw_affine_grid,
-                          draw_affine_sample, draw_weighted_morphology, draw_flat_morphology, draw_pad,
-                          draw_depth_to_space, draw_space_to_depth, draw_preprocess}) {
+  for (const Draw draw : kFamilies) {
     for (int k = 0; k < 300; ++k) {
       DeviceCall call(draw(random, k % 2 == 0 ? Size::kSmall : Size::kLarge));
       SCOPED_TRACE(call.call.operation.text());

@@ -2,6 +2,8 @@
 #ifndef HALOPS_TESTS_DRAW_DRAW_H
 #define HALOPS_TESTS_DRAW_DRAW_H
 
+#include <array>
+
 #include "support/call.h"
 #include "support/random.h"
 
@@ -25,6 +27,11 @@ Call draw_pad(Random& random, Size size);
 Call draw_depth_to_space(Random& random, Size size);
 Call draw_space_to_depth(Random& random, Size size);
 Call draw_preprocess(Random& random, Size size);
+
+inline constexpr std::array<Draw, 11> kFamilies{
+    draw_filtered_resize, draw_nearest_resize,      draw_grid_sample,     draw_affine_grid,
+    draw_affine_sample,   draw_weighted_morphology, draw_flat_morphology, draw_pad,
+    draw_depth_to_space,  draw_space_to_depth,      draw_preprocess};
 
 }  // namespace halops::test
 

@@ -26,17 +26,35 @@ file(CONFIGURE OUTPUT fixed_calls.inc CONTENT "${rows}")
 
 add_executable(fixed_test fixed_test.cpp)
 target_include_directories(fixed_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(fixed_test PRIVATE halops_test_cases halops_test_support fixed_package halops_attribute_tables)
+target_link_libraries(fixed_test PRIVATE halops_test_cases halops_test_support fixed_package)
 add_test(NAME fixed_pipelines COMMAND fixed_test)
 
-# The test support parses attributes with these, which a sealed library hides.
-add_library(halops_attribute_tables OBJECT ../../runtime_glue/operators/resize/descriptor.cpp)
-target_link_libraries(halops_attribute_tables PRIVATE halops_internal)
-target_compile_options(halops_attribute_tables PRIVATE -O0)
-set_target_properties(halops_attribute_tables PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# The test support parses attributes with the descriptors' tables, which a sealed library hides. The linker drops the
+# rest of each descriptor, and with it the need for the queries.
+target_sources(fixed_test PRIVATE "$<FILTER:$<TARGET_OBJECTS:halops_queries>,INCLUDE,/descriptor[.]cpp>")
+target_link_options(fixed_test PRIVATE LINKER:--gc-sections)
 
 add_test(NAME fixer_asks_for_a_layout COMMAND halops_fixer refused ${HALOPS_BASELINE} resize uint8:1,48,64,3 sizes=24,32)
 set_tests_properties(fixer_asks_for_a_layout PROPERTIES PASS_REGULAR_EXPRESSION "expected layout NHWC")
+
+# The kernels of the smallest packages: one operator and one type, without extras.
+get_property(operators GLOBAL PROPERTY HALOPS_OPERATORS)
+set(rows)
+foreach(operator IN LISTS operators)
+  foreach(type uint8 int16 float16 float32 float64)
+    halops_needed_kernels(names "GENERAL;TUNED;NARROW;MOVE;EXTERN" ${operator} ${type} FALSE)
+    list(JOIN names " " names)
+    string(TOUPPER ${type} type)
+    string(APPEND rows "{\"${operator}\", HALOPS_${type}, \"${names}\"},\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT small_packages.inc CONTENT "${rows}")
+
+add_executable(contents_test contents_test.cpp)
+target_include_directories(contents_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(contents_test PRIVATE halops_test_cases halops_test_support halops_unsealed)
+target_link_options(contents_test PRIVATE LINKER:--wrap=_ZN6halops4glue13built_kernelsEv)
+add_test(NAME package_contents COMMAND contents_test)
 
 # Configuring stops where no kernel would run.
 function(halops_test_unknown_processor processor pointer_bytes)

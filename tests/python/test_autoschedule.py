@@ -59,16 +59,16 @@ def test_short_rows_take_the_planners_instruction_set_and_a_raised_limit_tries_a
     }
     rows = rows_of(tmp_path, *narrow)
     assert rows["hand"]["outcome"] == "ok"
-    assert rows["Li2018"]["build_option"].startswith("affine_grid x86_64 ")
+    assert rows["Li2018"]["build_option"].startswith("affine_grid_general x86_64 ")
 
 
-@pytest.mark.parametrize("mode", ["nearest", "linear"])
-def test_preprocess_is_right_without_its_schedule(tmp_path, mode):
+@pytest.mark.parametrize(("mode", "schedule"), [("nearest", "preprocess_nearest"), ("linear", "resize_")])
+def test_preprocess_is_right_without_its_schedule(tmp_path, mode, schedule):
     attrs = json.dumps({"sizes": [32, 48], "fit": "letterbox", "mode": mode})
     frame = ["--op=preprocess", "--shape=1,40,90,3", "--dtype=uint8", f"--attrs={attrs}"]
     rows = rows_of(tmp_path, *frame, "--schedulers", "Mullapudi2016", "--time-limit=15")
     assert rows["hand"]["outcome"] == rows["unscheduled"]["outcome"] == "ok"
-    assert "void preprocess_" in rows["hand"]["schedule"]
+    assert f"void {schedule}" in rows["hand"]["schedule"]
 
 
 def test_tensors_past_the_memory_limit_are_a_row(tmp_path):
@@ -121,11 +121,9 @@ def test_bad_input_is_refused(tmp_path, arguments, words):
     assert done.returncode == 1 and words in done.stderr and "Traceback" not in done.stderr
 
 
-def test_every_variant_has_a_hand_schedule_to_show():
-    build = Build(BUILD)
-    isas = build.isas["avx2"], build.isas["cuda"]
-    unshown = [name for name in build.recipes if not any(hand_schedule(name, isa) for isa in isas)]
-    assert unshown == ["shuffle_bytes"]
+def test_every_kernel_has_a_hand_schedule_to_show():
+    isas = Build(BUILD).isas.values()
+    assert [(name, isa.name) for isa in isas for name in isa.recipes if not hand_schedule(name, isa)] == []
 
 
 def test_the_page_keeps_text_as_text(tmp_path):

@@ -49,6 +49,11 @@ struct Planned {
   PlanPointer plan;
 };
 
+// The x86 baseline has none, unless the build asks for them or has no later ISA.
+bool has_tuned_filters(halops_target target);
+// The kind NARROW of cmake/Targets.cmake. The library that tests AVX-512's schedules on AVX2 lacks it too.
+bool has_narrow_kernels(halops_target target);
+
 halops_status run_once(halops_context* context, const Operation& operation, const Tensors& tensors);
 Planned make_plan(halops_context* context, const Operation& operation, const Tensors& tensors);
 

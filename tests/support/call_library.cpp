@@ -1,4 +1,6 @@
 // Apart from call.cpp, which the tests that link no kernel need too.
+#include <string_view>
+
 #include "support/call.h"
 
 namespace halops::test {
@@ -43,11 +45,27 @@ halops_status dispatch(const Operation& operation, const Tensors& tensors, Invok
   return HALOPS_INTERNAL_ERROR;
 }
 
+bool has_kernel(halops_target target, std::string_view name) {
+  for (int32_t index = 0; index < halops_kernel_count(); ++index) {
+    const halops_kernel kernel = halops_kernel_at(index);
+    if (kernel.target <= target && kernel.name == name) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 halops_status Planned::run(halops_context* context, const Tensors& tensors) const {
   return halops_plan_run(context, plan.get(), tensors.inputs.data(),
                          static_cast<int32_t>(tensors.inputs.size()), &tensors.output);
+}
+
+bool has_tuned_filters(halops_target target) {
+  return target != HALOPS_TARGET_X86_64 || has_kernel(target, "resize_x_first_f32_by_f32");
+}
+
+bool has_narrow_kernels(halops_target target) {
+  return target < HALOPS_TARGET_CUDA && has_kernel(target, "convert_f16_f32");
 }
 
 halops_status run_once(halops_context* context, const Operation& operation, const Tensors& tensors) {

@@ -40,6 +40,18 @@ Extents any_strides(Random& random, const Extents& shape, std::vector<size_t> or
   return strides;
 }
 
+Extents view_strides(Random& random, const Extents& shape) {
+  if (shape.size() < 2) return dense_strides(shape);
+  const size_t axis = random.bits() % shape.size();
+  switch (random.between(0, 4)) {
+    case 0: return flipped(shape, axis);
+    case 1: return flipped(shape, shape.size() - 1);
+    case 2: return with_gaps_between_pixels(shape);
+    case 3: return in_fortran_order(shape);
+    default: return with_axis_outermost(shape, random.chance(0.7) ? shape.size() - 1 : axis);
+  }
+}
+
 Extents far_apart_strides(Random& random, const Extents& shape) {
   constexpr int64_t kMostSlices = 5;
   Extents strides = dense_strides(shape);
@@ -56,6 +68,29 @@ Extents far_apart_strides(Random& random, const Extents& shape) {
 
 }  // namespace
 
+Extents flipped(const Extents& shape, size_t axis) {
+  Extents strides = dense_strides(shape);
+  strides[axis] = -strides[axis];
+  return strides;
+}
+
+Extents with_gaps_between_pixels(Extents shape) {
+  ++shape.back();
+  return dense_strides(shape);
+}
+
+Extents in_fortran_order(const Extents& shape) {
+  const Extents strides = dense_strides({shape.rbegin(), shape.rend()});
+  return {strides.rbegin(), strides.rend()};
+}
+
+Extents with_axis_outermost(Extents shape, size_t axis) {
+  shape[axis] = 1;
+  Extents strides = dense_strides(shape);
+  strides[axis] = std::max<int64_t>(product(shape), 1);
+  return strides;
+}
+
 Placement draw_placement(Random& random, const Extents& shape, Arrangement arrangement, bool is_input) {
   std::vector<size_t> order(shape.size());
   std::iota(order.begin(), order.end(), 0);
@@ -63,6 +98,7 @@ Placement draw_placement(Random& random, const Extents& shape, Arrangement arran
   switch (arrangement) {
     case Arrangement::kDense: break;
     case Arrangement::kCropped: return {cropped_strides(random, shape, order, 1), misalignment};
+    case Arrangement::kView: return {view_strides(random, shape), misalignment};
     case Arrangement::kAny: return {any_strides(random, shape, order, is_input), misalignment};
     case Arrangement::kFarApart: return {far_apart_strides(random, shape), misalignment};
   }

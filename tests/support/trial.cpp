@@ -1,6 +1,7 @@
 #include "support/trial.h"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "api/plan.h"
@@ -96,7 +97,7 @@ Trial::Trial(Call call, halops_target target, Arrangement arrangement, uint64_t 
     : call_(std::move(call)),
       target_(target),
       seed_(seed),
-      is_far_apart_(arrangement == Arrangement::kFarApart),
+      compares_separate_steps_(arrangement != Arrangement::kFarApart),
       output_shape_(call_.output_shape()) {
   Random random(seed);
   // Tensors take the arrangement separately, as a dense input may have an odd output.
@@ -149,10 +150,27 @@ std::vector<halops_kernel> Trial::kernels() const {
   const Planned planned = plan();
   if (planned.status != HALOPS_OK) return {};
   std::vector<halops_kernel> kernels;
-  for (const glue::Part& part : planned.plan->parts)
-    glue::for_each_step(part.work,
-                        [&](const glue::Step& step) { kernels.push_back(step.kernel().identity); });
+  std::set<const glue::Kernel*> seen;
+  for (const glue::Part& part : planned.plan->parts) {
+    glue::for_each_step(part.work, [&](const glue::Step& step) {
+      if (seen.insert(&step.kernel()).second) kernels.push_back(step.kernel().identity);
+    });
+  }
   return kernels;
+}
+
+std::string Trial::kernel_names() const {
+  std::string names;
+  for (const halops_kernel& each : kernels()) names.append(names.empty() ? "" : " ").append(each.name);
+  return names;
+}
+
+bool Trial::defers_parts() const {
+  const Planned planned = plan();
+  if (planned.status != HALOPS_OK) return false;
+  const glue::Work& work = planned.plan->parts.front().work;
+  return std::any_of(work.begin(), work.end(),
+                     [](const glue::Task& task) { return task.deferred_parts > 0; });
 }
 
 Array Trial::dense_result(const Operation& operation, const std::vector<Array>& arrays) const {
@@ -167,7 +185,7 @@ Array Trial::dense_result(const Operation& operation, const std::vector<Array>& 
 }
 
 std::string Trial::separate_steps_failure(const std::vector<Array>& arrays, const Array& result) const {
-  if (call_.operation.op != Operator::kPreprocess || is_far_apart_) return "";
+  if (call_.operation.op != Operator::kPreprocess || !compares_separate_steps_) return "";
   const auto& options = *call_.operation.get<halops_preprocess_options>();
   if (!has_dense_rows(options, output_shape_, placements_.back().strides)) return "";
   const auto run = [&](const Operation& step, const std::vector<Array>& inputs) {
@@ -231,11 +249,7 @@ std::string Trial::description() const {
     text += "\n  input " + describe_tensor(call_.inputs[k].dtype, call_.inputs[k].shape, placements_[k]);
   }
   text += "\n  output " + describe_tensor(call_.output_dtype(), output_shape_, placements_.back());
-  const halops_kernel chosen = kernel();
-  if (chosen.name != nullptr) {
-    text += std::string("\n  kernel ") + chosen.name + " for " + halops_target_name(chosen.target);
-  }
-  return text;
+  return text + "\n  on " + halops_target_name(target_) + ": " + kernel_names();
 }
 
 }  // namespace halops::test

@@ -15,10 +15,18 @@ class Trial {
   // The seed decides the strides and the data.
   Trial(Call call, halops_target target, Arrangement arrangement, uint64_t seed);
 
+  void set_input_strides(Extents strides) { placements_.front().strides = std::move(strides); }
+  // For a preprocess whose resize takes other kernels than the operator resize would.
+  void skip_separate_steps() { compares_separate_steps_ = false; }
+
   // The kernel that the call would run on; with a null name if it is refused. Cheap, as it needs no image.
   halops_kernel kernel() const;
-  // That one alone, or for preprocess those of every image and border, since no border is the main work.
+  // Every kernel of the plan once, in the order in which each first runs.
   std::vector<halops_kernel> kernels() const;
+  // Their names, with spaces between.
+  std::string kernel_names() const;
+  // Whether some of the call is planned only as it runs.
+  bool defers_parts() const;
 
   // Runs the call twice: from a plan on several threads, and in one shot on one thread. One run has its
   // memory against the low guard pages and the other against the high ones. Returns what went wrong, or
@@ -44,7 +52,7 @@ class Trial {
   Call call_;
   halops_target target_;
   uint64_t seed_;
-  bool is_far_apart_;
+  bool compares_separate_steps_;
   Extents output_shape_;
   std::vector<Placement> placements_;  // The inputs', then the output's.
 };

@@ -83,9 +83,7 @@ std::vector<Rig> varied_rigs(int rounds) {
       {"preprocess sizes=40,40 fit=letterbox", {{HALOPS_UINT8, {30, 90, 3}}, {HALOPS_UINT8, {90, 20}}}});
   Random random(6);
   for (int round = 0; round < rounds; ++round) {
-    for (const Draw draw : {draw_filtered_resize, draw_nearest_resize, draw_grid_sample, draw_affine_grid,
-                            draw_affine_sample, draw_weighted_morphology, draw_flat_morphology, draw_pad,
-                            draw_depth_to_space, draw_space_to_depth, draw_preprocess}) {
+    for (const Draw draw : kFamilies) {
       const Call call = draw(random, Size::kSmall);
       rigs.emplace_back(call.operation.text(), call.inputs);
     }

@@ -26,7 +26,9 @@ halops_kernel(resize_channels TUNED TYPE float32 WEIGHTS float32 EXTRA_FOR resiz
 halops_kernel(resize_channels NARROW FROM uint8 TO float32 WEIGHTS float32 EXTRA_FOR resize SERVES uint8 AND float32)
 halops_kernel(resize_channels NARROW TYPE float64 WEIGHTS float64 EXTRA_FOR resize SERVES float64)
 # For more taps than float32 can sum.
-halops_kernel(resize_y_first NARROW TYPE float32 WEIGHTS float64 FOR resize SERVES ${floats})
+foreach(form resize_x_first resize_y_first)
+  halops_kernel(${form} NARROW TYPE float32 WEIGHTS float64 FOR resize SERVES ${floats})
+endforeach()
 halops_kernel(resize_channels NARROW TYPE float32 WEIGHTS float64 EXTRA_FOR resize SERVES ${floats})
 
 # ---- GPUs ----

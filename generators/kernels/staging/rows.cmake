@@ -14,7 +14,8 @@ endforeach()
 halops_kernel(convert NARROW WIDE FROM float32 TO int32 FOR dilation2d erosion2d SERVES int32)
 halops_kernel(convert NARROW WIDE FROM float64 TO float32 FOR resize grid_sample affine_sample SERVES float64)
 
-halops_kernel(rearrange NARROW WIDE EXTRA_FOR ${filters} preprocess)
+# Preprocess has no kernel that takes a strided frame without a loader.
+halops_kernel(rearrange GENERAL NARROW WIDE EXTRA_FOR ${filters} ALWAYS_FOR preprocess)
 
 foreach(form premultiply unpremultiply)
   halops_kernel(${form} NARROW WIDE TYPE uint8 EXTRA_FOR resize SERVES uint8)

@@ -132,7 +132,7 @@ class PlanesPlanner {
       return {result_ == HALOPS_UINT8 ? Arithmetic::kPillow : Arithmetic::kRounding, !job_.passes->y_first};
     // Transposing costs the most, so the pass along x runs where there are fewer rows.
     const bool x_first = job_.adds_rows || job_.clips();
-    if (is_double()) return {Arithmetic::kDouble, x_first && job_.input.dtype == HALOPS_FLOAT64};
+    if (is_double()) return {Arithmetic::kDouble, x_first};
     // Dividing by a small alpha would magnify the error of fixed point.
     const bool is_fixed =
         result_ == HALOPS_UINT8 && !job_.passes->alpha &&

@@ -37,7 +37,7 @@ struct PlaneResize {
   Dim output_planes = {};
   int64_t rows_to_plane = 0;
 
-  // If set, these take the place of the usual loader and finisher. `load` returns flat rows of the input's
+  // If set, these take the place of the usual loader and finisher. Both deal in flat rows of the input's
   // type.
   std::function<Pixels(Tiler&, const InputWindow&, int64_t least_width)> load = {};
   std::function<void(Tiler&, const Pixels& result, const Pixels& destination)> finish = {};

@@ -159,7 +159,8 @@ class TiledResize {
       const Pixels result = result_for(tiler, destination);
       tiler.add_main(linked(bind_rows(strip.taps, input, result, batch_of(input, result)), input, result));
       if (job_.finish) {
-        job_.finish(tiler, result.columns({0, destination.x.extent}), destination);
+        job_.finish(tiler, tiler.load(result.columns({0, destination.x.extent}), {}, job_.input.dtype),
+                    destination);
       } else if (job_.passes->alpha) {
         unpremultiply(tiler, result, job_.input.dtype, destination);
       } else {
@@ -169,7 +170,7 @@ class TiledResize {
   }
 
   Pixels load(Tiler& tiler, const PlaneGroup& group, const InputWindow& window) const {
-    if (job_.load) return job_.load(tiler, window, kernel_.least_input_width);
+    if (job_.load) return tiler.load(job_.load(tiler, window, kernel_.least_input_width), {}, kernel_.input);
     const Pixels source = group.of(job_.input, kInput).columns(window.columns).rows(window.rows);
     if (!job_.passes->alpha)
       return tiler.load(source, window.picked, kernel_.input, kernel_.least_input_width);
