@@ -68,7 +68,7 @@ def _schedule_names(recipe: Recipe, isa: Isa) -> list[str]:
         if not struct:
             break
         if body := re.search(method, struct[0], re.DOTALL | re.MULTILINE):
-            return re.findall(r"schedules::(?:\w+::)?(\w+)\(", body[0])
+            return re.findall(r"schedules::(?:\w+::)?(\w+)", body[0])
         name = re.match(r"\w+ \w+\s+[:=] (\w+)", struct[0])
     return []
 
