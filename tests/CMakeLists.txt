@@ -12,6 +12,7 @@ add_library(halops_test_support STATIC
   reference/expected.cpp
   reference/grids.cpp
   reference/morphology.cpp
+  reference/opencv_bytes.cpp
   reference/pad.cpp
   reference/preprocess.cpp
   reference/preprocess_frames.cpp

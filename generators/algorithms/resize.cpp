@@ -32,19 +32,29 @@ std::array<PassArithmetic, 2> real_passes(Type real, Type output, const Expr& cl
            {unchanged, 0, small_to_uint8}}};
 }
 
+PassArithmetic narrowing_pass(Type values, const Product& product, int start, int dropped_bits,
+                              const Conversion& after) {
+  const Conversion finish = [=](const Expr& sum) {
+    return after(saturating_cast<int16_t>(sum >> dropped_bits));
+  };
+  return {to(values), start, finish, product, dropped_bits, after};
+}
+
 std::array<PassArithmetic, 2> pillow_passes() {
   constexpr int kBits = tables::kPillowFractionBits;
-  const PassArithmetic pass{to(Int(32)), 1 << (kBits - 1), [](const Expr& sum) {
-                              return saturating_cast<uint8_t>(saturating_cast<int16_t>(sum >> kBits));
-                            }};
+  const PassArithmetic pass = narrowing_pass(Int(32), weighted, 1 << (kBits - 1), kBits,
+                                             [](const Expr& sum) { return saturating_cast<uint8_t>(sum); });
   return {pass, pass};
 }
 
+Expr whole_product(const Expr& value, const Expr& weight) { return widening_mul(value, weight); }
+
 // Between the passes mid-gray is zero, which leaves as much room to overshoot on either side.
+constexpr int kBlack = -(128 << tables::kFirstSumBits);
+
 std::array<PassArithmetic, 2> fixed_point_passes(const Expr& clips) {
   constexpr int kFirstBits = tables::kFirstSumBits;
   constexpr int kSecondBits = tables::kSecondSumBits;
-  constexpr int kBlack = -(128 << kFirstBits);
   const PassArithmetic first{[](const Expr& pixel) { return cast<int16_t>(pixel) << kFirstBits; }, kBlack,
                              [clips](const Expr& sum) {
                                return clipped_if(clips, sum, kBlack, kBlack + (UINT8_MAX << kFirstBits));
@@ -66,8 +76,13 @@ Taps interleaved(const Taps& taps, const Func& pixel, const Expr& channels) {
   return flat;
 }
 
-Pass filter(const Func& image, const Var& axis, const Taps& taps, int start) {
-  return weigh(windows(image, axis, taps), axis, taps, start);
+Expr weighted(const Expr& value, const Expr& weight) {
+  return weight.type() == Int(16) ? cast<int16_t>(rounding_shift_right(widening_mul(value, weight), 15))
+                                  : value * weight;
+}
+
+Pass filter(const Func& image, const Var& axis, const Taps& taps, int start, const Product& product) {
+  return weigh(windows(image, axis, taps), axis, taps, start, product);
 }
 
 Func windows(const Func& image, const Var& axis, const Taps& taps) {
@@ -82,7 +97,7 @@ Func windows(const Func& image, const Var& axis, const Taps& taps) {
   return result;
 }
 
-Pass weigh(const Func& windows, const Var& axis, const Taps& taps, int start) {
+Pass weigh(const Func& windows, const Var& axis, const Taps& taps, int start, const Product& product) {
   const std::string name = "along_" + axis.name();
   RDom tap(0, taps.count, name + "_tap");
   if (taps.outputs.defined()) tap.where(axis < taps.outputs);
@@ -90,13 +105,11 @@ Pass weigh(const Func& windows, const Var& axis, const Taps& taps, int start) {
   here.pop_back();
   std::vector<Expr> source(here.begin(), here.end());
   source.emplace_back(tap);
-  const Expr weight = taps.weight(tap, axis);
-  const Expr value = windows(source);
+  const Expr term = product(windows(source), taps.weight(tap, axis));
 
   Func sum(name);
-  sum(here) = cast(weight.type(), start);
-  sum(here) += weight.type() == Int(16) ? cast<int16_t>(rounding_shift_right(widening_mul(value, weight), 15))
-                                        : value * weight;
+  sum(here) = cast(term.type(), start);
+  sum(here) += term;
   return {sum, tap, taps.count};
 }
 
@@ -113,6 +126,21 @@ std::array<PassArithmetic, 2> two_passes(Type weights, Type output, const Expr& 
   return weights == Int(32) ? pillow_passes() : fixed_point_passes(clips);
 }
 
+std::array<PassArithmetic, 2> wide_fixed_point_passes(const Expr& clips) {
+  constexpr int kDroppedBits = tables::kSecondWeightBits - tables::kFirstSumBits;
+  const auto [narrow, second] = fixed_point_passes(clips);
+  constexpr int kStart = kBlack * (1 << kDroppedBits) + (1 << (kDroppedBits - 1));
+  return {narrowing_pass(Int(16), whole_product, kStart, kDroppedBits, narrow.finish), second};
+}
+
+std::array<PassArithmetic, 2> opencv_passes() {
+  const PassArithmetic first = narrowing_pass(Int(16), whole_product, 0, 4, unchanged);
+  const PassArithmetic second{
+      unchanged, 2, [](const Expr& sum) { return saturating_cast<uint8_t>(sum >> 2); },
+      [](const Expr& value, const Expr& weight) { return cast<int16_t>(widening_mul(value, weight) >> 16); }};
+  return {first, second};
+}
+
 std::array<PassArithmetic, 2> rounding_passes(Type type) {
   const PassArithmetic pass{unchanged, 0, [type](const Expr& sum) {
                               return clamp(floor(sum + 0.5F), cast<float>(type.min()),
@@ -124,9 +152,9 @@ std::array<PassArithmetic, 2> rounding_passes(Type type) {
 WindowedResize resize_by_windows(const Func& image, const Along& first, const Along& second,
                                  const std::array<PassArithmetic, 2>& arithmetic) {
   const Func columns = windows(converted(image, arithmetic[0].load), second.axis, second.taps);
-  const Pass inner = filter(columns, first.axis, first.taps, arithmetic[0].start);
+  const Pass inner = filter(columns, first.axis, first.taps, arithmetic[0].start, arithmetic[0].product);
   const Func between = converted(converted(inner.sum, arithmetic[0].finish), arithmetic[1].load);
-  const Pass outer = weigh(between, second.axis, second.taps, arithmetic[1].start);
+  const Pass outer = weigh(between, second.axis, second.taps, arithmetic[1].start, arithmetic[1].product);
   return {inner, outer, converted(outer.sum, arithmetic[1].finish)};
 }
 

@@ -28,14 +28,21 @@ struct Pass {
   Halide::Expr tap_count;
 };
 
+// Of a value and its weight. Sums have its type.
+using Product = std::function<Halide::Expr(const Halide::Expr&, const Halide::Expr&)>;
+
+// In the type of the weight. An int16 product keeps its upper half.
+Halide::Expr weighted(const Halide::Expr& value, const Halide::Expr& weight);
+
 // Filters one axis of an image of any rank, which has the type of the weights. Sums begin at `start`.
-// int16 products keep their upper half.
-Pass filter(const Halide::Func& image, const Halide::Var& axis, const Taps& taps, int start = 0);
+Pass filter(const Halide::Func& image, const Halide::Var& axis, const Taps& taps, int start = 0,
+            const Product& product = weighted);
 
 // The two halves of that. The first adds a last dimension, over the inputs of each output, and the second
 // sums it away. If the windows of all axes are taken first, no sum is shared between outputs or needs memory.
 Halide::Func windows(const Halide::Func& image, const Halide::Var& axis, const Taps& taps);
-Pass weigh(const Halide::Func& windows, const Halide::Var& axis, const Taps& taps, int start = 0);
+Pass weigh(const Halide::Func& windows, const Halide::Var& axis, const Taps& taps, int start = 0,
+           const Product& product = weighted);
 
 using Conversion = std::function<Halide::Expr(const Halide::Expr&)>;
 
@@ -48,6 +55,11 @@ struct PassArithmetic {
   Conversion load;  // To the type of the weights.
   int start;
   Conversion finish;
+  Product product = weighted;
+
+  // Where `finish` begins by dropping bits of an int32 and saturating to int16: how many, and the rest of it.
+  int dropped_bits = 0;
+  Conversion after_narrowing = {};
 };
 
 // The two passes of a tuned resize, in the order that they run. The type of the weights picks the arithmetic:
@@ -57,6 +69,13 @@ struct PassArithmetic {
 // `clips` is a boolean, or undefined for never: the first pass of a uint8 result clips to that type's range.
 std::array<PassArithmetic, 2> two_passes(Halide::Type weights, Halide::Type output,
                                          const Halide::Expr& clips);
+
+// The same fixed point, but the first pass keeps its whole products, and has weights like those of the
+// second.
+std::array<PassArithmetic, 2> wide_fixed_point_passes(const Halide::Expr& clips);
+
+// OpenCV's for uint8 linear, with int16 weights. x goes first.
+std::array<PassArithmetic, 2> opencv_passes();
 
 // On float32, where each pass rounds to the range of an integer type, halves up, as Pillow's do for uint16.
 std::array<PassArithmetic, 2> rounding_passes(Halide::Type type);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -50,6 +51,14 @@ template <typename T>
 TableData table_of(std::vector<T> values) {
   const auto owner = std::make_shared<std::vector<T>>(std::move(values));
   return {{owner, owner->data()}, dtype_of<T>(), static_cast<int64_t>(owner->size())};
+}
+
+// Room for a table that is read in whole vectors. A load that straddles two cache lines costs several.
+template <typename T>
+TableData aligned_table(int64_t count) {
+  constexpr std::align_val_t kLine{64};
+  const auto release = [](void* values) { ::operator delete(values, kLine); };
+  return {{::operator new(count * sizeof(T), kLine), release}, dtype_of<T>(), count};
 }
 
 struct List : TableData {};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "contracts/arguments.h"
+#include "tables/term_table.h"
 
 namespace halops::contracts {
 
@@ -26,10 +27,65 @@ struct GeneralResizeArguments {
 
 HALOPS_FORM(resize_general, GeneralResizeArguments, any_extent);
 
+// Modes of a variant.
+constexpr int32_t kRoundsToUint16 = 1;  // Each pass rounds its float sums to uint16, halves up.
+constexpr int32_t kAsOpenCv = 2;        // The arithmetic of its uint8 linear resize.
+
+// Over (c, x, y), with any strides. Each output is computed alone. A CPU has it for kAsOpenCv alone.
+struct ResizeWindowsArguments {
+  View<3> input;
+  TapArguments x, y;
+  bool clips;
+  View<3> output;
+  HALOPS_ARGUMENTS(input, x, y, clips, output);
+};
+
+HALOPS_FORM(resize_windows, ResizeWindowsArguments, any_extent);
+HALOPS_FORM(resize_windows_y_first, ResizeWindowsArguments, any_extent);
+
 // ---- For CPUs ----
 
-// The pass along x runs on strips of this many rows, which share the work of finding a tap. uint8 gets more
-// of them, as it seldom comes in small planes.
+// A tables::TermTable, with a row for each term of each step.
+struct TermArguments {
+  Table starts, picks;
+  Table weights;  // A row of int32 weights has their low halves and then their high halves, as int16.
+  int32_t count;
+  bool shares_windows;
+  HALOPS_ARGUMENTS(starts, picks, weights, count, shares_windows);
+};
+
+// Over dense rows (x, y) of interleaved channels. An input row is at least a window long.
+struct ResizeXFirstArguments {
+  View<2> input;
+  TermArguments x;
+  List rows;  // As in contracts/staging.h. The taps of y count these.
+  TapArguments y;
+  bool clips;
+  View<2> output;
+  HALOPS_ARGUMENTS(input, x, rows, y, clips, output);
+};
+
+constexpr tables::TermShape term_shape(int vector_bytes, const Variant& variant) {
+  const bool is_integer = variant.weights == HALOPS_INT16 || variant.weights == HALOPS_INT32;
+  return {vector_bytes, bytes_of(variant.input), is_integer ? 2 : bytes_of(variant.weights)};
+}
+
+// Two halves of each weight leave too few registers for both vectors of a step.
+constexpr bool may_share_windows(const Variant& variant) { return variant.weights != HALOPS_INT32; }
+
+// The pass along x takes this many rows at a time, which share their terms.
+constexpr int kRowsToStep = 4;
+
+// Two vectors of sums, and a whole vector of results.
+constexpr int x_first_outputs(int vector_bytes, const Variant& variant) {
+  return std::max(2 * vector_bytes / bytes_of(variant.weights), vector_bytes / bytes_of(variant.output));
+}
+
+// Vectors run along the output's rows.
+HALOPS_FORM(resize_x_first, ResizeXFirstArguments, x_first_outputs);
+
+// After a pass along y, the one along x runs on transposed strips of this many rows, which share the work of
+// finding a tap. uint8 gets more of them, as it seldom comes in small planes.
 constexpr int strip_rows(bool has_float_sums) { return has_float_sums ? 16 : 32; }
 
 // A first pass along y sums this many vectors side by side.
@@ -38,10 +94,7 @@ constexpr int kVectorsToBlock = 4;
 // Cheap shuffles stay within 128 bits.
 constexpr int kGroupBytes = 16;
 
-// The pass along x cuts a row into blocks of this many elements. The last block ends with the row.
-constexpr int x_first_block(int /*vector_bytes*/, const Variant& variant) {
-  return kGroupBytes / bytes_of(variant.input);
-}
+// A row is cut into blocks of this many elements. The last block ends with the row.
 constexpr int y_first_block(int vector_bytes, const Variant& variant) {
   return kVectorsToBlock * vector_bytes / bytes_of(variant.weights);
 }
@@ -50,30 +103,19 @@ constexpr int y_first_block(int vector_bytes, const Variant& variant) {
 constexpr int kSpareElements = 64;
 
 // Over dense rows (x, y) of a few interleaved channels.
-struct ResizeRowsArguments {
+struct ResizeYFirstArguments {
   View<2> input;
   TapArguments x, y;
   // For each element of an output row: its pixel, and where its taps are once the blocks lie end to end.
   List pixels;
   Table places;
   int32_t channels;
-  bool clips;  // Only where x goes first.
   View<2> output;
-  HALOPS_ARGUMENTS(input, x, y, pixels, places, channels, clips, output);
+  HALOPS_ARGUMENTS(input, x, y, pixels, places, channels, output);
 };
 
-// Two vectors of sums, and a whole vector of results.
-constexpr int x_first_outputs(int vector_bytes, const Variant& variant) {
-  return std::max(2 * vector_bytes / bytes_of(variant.weights), vector_bytes / bytes_of(variant.output));
-}
-
-// As a variant's mode: each pass rounds its float sums to uint16, halves up.
-constexpr int32_t kRoundsToUint16 = 1;
-
-// Vectors run along the output's rows.
-HALOPS_FORM(resize_x_first, ResizeRowsArguments, x_first_outputs);
 // Vectors run along the input's rows.
-HALOPS_FORM(resize_y_first, ResizeRowsArguments, y_first_block);
+HALOPS_FORM(resize_y_first, ResizeYFirstArguments, y_first_block);
 
 // Over (c, x, y). Vectors run along c, which is dense.
 struct ResizeChannelsArguments {
@@ -86,18 +128,6 @@ struct ResizeChannelsArguments {
 HALOPS_FORM(resize_channels, ResizeChannelsArguments, vector_of_floats);
 
 // ---- For GPUs ----
-
-// Over (c, x, y), with any strides. Each output is computed alone.
-struct ResizeWindowsArguments {
-  View<3> input;
-  TapArguments x, y;
-  bool clips;
-  View<3> output;
-  HALOPS_ARGUMENTS(input, x, y, clips, output);
-};
-
-HALOPS_FORM(resize_windows, ResizeWindowsArguments, any_extent);
-HALOPS_FORM(resize_windows_y_first, ResizeWindowsArguments, any_extent);
 
 // Over dense rows (x, y). Each kStripTile of the output reads a strip of the input, equally high for all.
 struct ResizeStripsArguments {

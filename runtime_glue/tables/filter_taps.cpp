@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tables/filter_kernels.h"
+#include "tables/fixed_point.h"
 #include "tables/resize_axis.h"
 
 namespace halops::tables {
@@ -154,6 +155,34 @@ class TapWriter {
 
 TapTable filter_taps(const ResizeAxis& axis, const ResizeRule& rule, IndexRange outputs) {
   return TapWriter(axis, rule, outputs).table();
+}
+
+TapTable opencv_linear_taps(const ResizeAxis& axis, bool is_width, IndexRange outputs) {
+  const auto rounded = [](float weight) {
+    constexpr double kOne = 1 << kOpenCvFractionBits;
+    constexpr double kToWhole = 0x1.8p52;  // Adding it rounds to nearest even.
+    return (weight * kOne + kToWhole - kToWhole) / kOne;
+  };
+  const double step = 1 / axis.scale;
+  const int64_t last = axis.input_extent - 1;
+  TapTable table{2, std::vector<int32_t>(2 * outputs.size()), std::vector<double>(2 * outputs.size())};
+  bool only_picks = true;
+  for (int64_t i = outputs.begin, entry = 0; i < outputs.end; ++i, entry += 2) {
+    const auto position = static_cast<float>((static_cast<double>(i) + 0.5) * step - 0.5);
+    const int64_t left = whole_below(position);
+    // Along y each product is truncated, so two taps on the edge's row are not the same as one.
+    const float fraction = is_width && (left < 0 || left >= last) ? 0 : position - static_cast<float>(left);
+    table.weights[entry] = rounded(1 - fraction);
+    table.weights[entry + 1] = rounded(fraction);
+    const bool picks = table.weights[entry + 1] == 0;
+    table.sources[entry] = static_cast<int32_t>(std::clamp<int64_t>(left, 0, last));
+    table.sources[entry + 1] = static_cast<int32_t>(std::clamp<int64_t>(picks ? left : left + 1, 0, last));
+    only_picks = only_picks && picks;
+  }
+  if (!only_picks) return table;
+  TapTable single = TapTable::identity(outputs.size());
+  for (int64_t i = 0; i < outputs.size(); ++i) single.sources[i] = table.sources[2 * i];
+  return single;
 }
 
 }  // namespace halops::tables

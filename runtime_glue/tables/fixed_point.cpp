@@ -29,7 +29,7 @@ std::vector<int32_t> pillow_weights(const TapTable& rounded) {
 
 bool fits_int16(const TapTable& first, const TapTable& second) {
   // Sums stray up to 128 times the gain from mid-gray. The first hold 256 and the second 384.
-  const bool in_range = first.gain < 1.9 && second.gain < 1.9 && first.gain * second.gain < 2.9;
+  const bool in_range = first.gain < 1.9 && second.gain < 1.9 && first.gain * second.gain < 2.98;
   // Each product is rounded by up to half a unit, and rounding the weights does at most as much harm again.
   const double rounding = static_cast<double>(first.taps + 1) * second.gain / (2 << kFirstSumBits) +
                           static_cast<double>(second.taps) * first.gain / (2 << kSecondSumBits);

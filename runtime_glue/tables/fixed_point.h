@@ -17,6 +17,10 @@ constexpr int kPillowFractionBits = 22;
 void round_as_pillow(TapTable& table);
 std::vector<int32_t> pillow_weights(const TapTable& rounded);
 
+// ---- OpenCV's: int16, exact ----
+
+constexpr int kOpenCvFractionBits = 11;
+
 // ---- int16, in which each product drops 15 bits ----
 
 // The fraction bits of each pass's weights and sums. Pixels enter with those of the first sums.

@@ -64,6 +64,9 @@ std::vector<int32_t> nearest_sources(const ResizeAxis& axis, const ResizeRule& r
 
 TapTable filter_taps(const ResizeAxis& axis, const ResizeRule& rule, IndexRange outputs);
 
+// Those of OpenCV's uint8 linear resize, rounded to its fraction bits. Its two axes differ at the edges.
+TapTable opencv_linear_taps(const ResizeAxis& axis, bool is_width, IndexRange outputs);
+
 }  // namespace halops::tables
 
 #endif

@@ -63,6 +63,20 @@ TapTable TapTable::slice(int64_t first, int64_t count, int32_t shift) const {
   return part;
 }
 
+std::vector<int32_t> TapTable::drop_unread_inputs() {
+  std::vector<int32_t> read = sources;
+  if (!std::is_sorted(read.begin(), read.end())) std::sort(read.begin(), read.end());
+  read.erase(std::unique(read.begin(), read.end()), read.end());
+  auto found = read.begin();
+  for (int32_t& source : sources) {
+    // Mostly it is the same input or the next.
+    if (*found < source) ++found;
+    if (*found != source) found = std::lower_bound(read.begin(), read.end(), source);
+    source = static_cast<int32_t>(found - read.begin());
+  }
+  return read;
+}
+
 void TapTable::add_spare_tap() {
   const int64_t count = outputs();
   sources.resize(count * (taps + 1));

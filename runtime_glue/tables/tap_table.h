@@ -32,6 +32,9 @@ struct TapTable {
   // These outputs, with their sources moved by `shift`. The gain stays that of the whole.
   TapTable slice(int64_t first, int64_t count, int32_t shift) const;
 
+  // Numbers the inputs that some tap names from 0, and returns what they were.
+  std::vector<int32_t> drop_unread_inputs();
+
   void add_spare_tap();
 
   // For an image that may hold an infinity, which times zero would be NaN: gives spare entries a share of the

@@ -8,8 +8,8 @@ namespace halops::schedules {
 using namespace Halide;
 using namespace algorithms;
 
-Expr Spacing::outputs_for(const Expr& inputs, const Expr& most) const {
-  const Expr wanted = max(cast<int64_t>(inputs), 4 * cast<int64_t>(window));
+Expr Spacing::outputs_for(const Expr& inputs, const Expr& most, int windows) const {
+  const Expr wanted = max(cast<int64_t>(inputs), windows * cast<int64_t>(window));
   const Expr outputs = (wanted << tables::Envelope::kFractionBits) / max(max(slope, -slope), 1);
   return cast<int32_t>(clamp(outputs, 1, cast<int64_t>(most)));
 }
@@ -36,5 +36,7 @@ void cpu::resize(const GeneralResize& stages, const Spacing& rows) {
   along_y.compute_at(output, xo).never_partition_all();
   along_z.compute_at(output, yi).never_partition_all();
 }
+
+void cpu::resize_windows(Func output) { run_rows_in_parallel(output); }
 
 }  // namespace halops::schedules

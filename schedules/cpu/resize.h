@@ -12,9 +12,9 @@ struct Spacing {
   Halide::Expr slope;   // Of its tables::Envelope.
   Halide::Expr window;  // The inputs that one output reads.
 
-  // How many outputs read about this many inputs, or enough that neighbouring tiles share few of theirs.
-  // Between 1 and `most`.
-  Halide::Expr outputs_for(const Halide::Expr& inputs, const Halide::Expr& most) const;
+  // How many outputs read about this many inputs, or this many windows, so that neighbouring tiles share few
+  // of theirs. Between 1 and `most`.
+  Halide::Expr outputs_for(const Halide::Expr& inputs, const Halide::Expr& most, int windows = 4) const;
 };
 
 namespace cpu {
@@ -27,6 +27,8 @@ void sum_in_registers(algorithms::Pass& pass, const Halide::LoopLevel& loop, con
                       const Halide::Expr& width);
 
 void resize(const algorithms::GeneralResize& stages, const Spacing& rows);
+
+void resize_windows(Halide::Func output);
 
 }  // namespace cpu
 }  // namespace halops::schedules

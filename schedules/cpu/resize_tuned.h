@@ -3,6 +3,7 @@
 #define HALOPS_SCHEDULES_CPU_RESIZE_TUNED_H
 
 #include "algorithms/resize.h"
+#include "algorithms/terms.h"
 #include "schedules/cpu/resize.h"
 #include "schedules/cpu/strips.h"
 #include "schedules/cpu/tuning.h"
@@ -18,14 +19,10 @@ struct FilteredRows {
   Spacing spacing;
 };
 
-// How far beyond an output's own input the next tile of a strip reads.
-constexpr int kColumnsAhead = 384;
-
 void resize_y_first(algorithms::Pass down, FilteredRows across, Halide::Func output);
 
-// `is_narrow` says whether input rows are shorter than a block.
-void resize_x_first(FilteredRows across, algorithms::Pass down, Halide::Func output, const Spacing& rows,
-                    const Halide::Expr& is_narrow, const Tuning& tuning);
+void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across, algorithms::Pass down,
+                    Halide::Func output, const Spacing& rows, const Tuning& tuning);
 
 // Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,

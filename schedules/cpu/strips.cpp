@@ -83,7 +83,7 @@ void Columns::compute_at(const LoopLevel& loop) {
   transposition_.compute_at(LoopLevel(func, block));
 }
 
-Rows::Rows(Pass pass, const Conversion& finish, const StripShape& shape)
+Rows::Rows(Pass pass, const StripShape& shape)
     : func("rows"),
       pass_(std::move(pass)),
       shape_(shape),
@@ -93,7 +93,7 @@ Rows::Rows(Pass pass, const Conversion& finish, const StripShape& shape)
   // No remainder, which bounds inference would take for any part.
   const Expr which_part = y / shape.group - y / shape.rows * (shape.rows / shape.group);
   func(x, y, n) =
-      finish(transposition_.result()(x % lanes, y % shape.group, which_part, x / lanes, y / shape.rows, n));
+      transposition_.result()(x % lanes, y % shape.group, which_part, x / lanes, y / shape.rows, n);
 }
 
 void Rows::compute_at(const LoopLevel& loop) {

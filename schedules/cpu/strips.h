@@ -58,7 +58,7 @@ class Columns {
 // The sums of a filter over Columns, as rows again: over (x, y, n).
 class Rows {
  public:
-  Rows(algorithms::Pass pass, const algorithms::Conversion& finish, const StripShape& shape);
+  Rows(algorithms::Pass pass, const StripShape& shape);
 
   // Leaves `func` with the loops `block`, which steps a vector along x, and `strip` around it.
   void compute_at(const Halide::LoopLevel& loop);

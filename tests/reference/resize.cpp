@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "reference/layout.h"
+#include "reference/opencv_bytes.h"
 #include "reference/reference.h"
 #include "reference/resize_axis.h"
 
@@ -121,6 +123,7 @@ class Resizer {
   Expected run() const {
     if (product(out_shape_) == 0 || copies()) return copied();
     if (rules_.mode == HALOPS_RESIZE_NEAREST) return nearest();
+    if (gives_opencvs_bytes()) return as_opencv();
     return filter();
   }
 
@@ -265,6 +268,36 @@ class Resizer {
     return rules_.like == HALOPS_LIKE_PILLOW && x_.dtype == HALOPS_UINT8 &&
            layout_.position('C') == x_.shape.size() - 1 &&
            (layout_.channels() == 2 || layout_.channels() == 4);
+  }
+
+  bool is_halving() const { return axes_.size() == 2 && axes_[0].q == 0.5 && axes_[1].q == 0.5; }
+
+  bool gives_opencvs_bytes() const {
+    if (rules_.like != HALOPS_LIKE_OPENCV || out_dtype_ != HALOPS_UINT8 || axes_.size() > 2 || has_alpha() ||
+        rules_.coordinates != HALOPS_HALF_PIXEL || rules_.antialias)
+      return false;
+    return (rules_.mode == HALOPS_RESIZE_LINEAR && !rules_.exclude_outside) ||
+           (rules_.mode == HALOPS_RESIZE_AREA && is_halving());
+  }
+
+  Moved as_opencv() const {
+    const std::vector<size_t> positions = layout_.spatial_axes();
+    const Extents strides = dense_strides(x_.shape);
+    const bool has_rows = axes_.size() == 2;
+    Array y(out_dtype_, out_shape_);
+    int64_t next = 0;
+    for_each_index(out_shape_, [&](Extents index) {
+      const int64_t column = std::exchange(index[positions.back()], 0);
+      const int64_t row = has_rows ? std::exchange(index[positions.front()], 0) : 0;
+      const OpenCvPlane plane{
+          [&](int64_t j, int64_t i) {
+            return static_cast<int>(
+                x_.at(dot(index, strides) + j * strides[positions.front()] + i * strides[positions.back()]));
+          },
+          has_rows ? axes_.front() : sized_axis(1, 1), axes_.back()};
+      y.set(next++, is_halving() ? plane.halved(row, column, layout_.channels()) : plane.linear(row, column));
+    });
+    return {std::move(y)};
   }
 
   Computed filter() const {

@@ -38,7 +38,7 @@ struct ByWindows : KernelGenerator<Form> {
 struct PreprocessWindows : ByWindows<PreprocessWindows> {
   void define() {
     const WindowedResize stages =
-        resize_by_windows(image(), {x, columns()}, {y, rows()}, two_passes(weights_type, UInt(8), clips));
+        resize_by_windows(image(), {x, columns()}, {y, rows()}, passes_of(*this, clips, UInt(8)));
     last_sum = stages.second.sum;
     store(stages.output);
   }

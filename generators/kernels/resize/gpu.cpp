@@ -1,4 +1,4 @@
-// The tuned kernels of resize's filters for a GPU.
+// The kernels of resize's filters that suit a GPU.
 #include "contracts/gpu_tiles.h"
 #include "kernels/resize/tap_inputs.h"
 #include "schedules/cuda/resize.h"
@@ -29,11 +29,12 @@ struct ByWindows : KernelGenerator<Form> {
     const Along columns{x, along_x.bounded_taps(input.dim(1).extent())};
     const Along rows{y, along_y.bounded_taps(input.dim(2).extent())};
     stages = resize_by_windows(lambda(c, x, y, n, this->typed(input(c, x, y, n))), kXFirst ? columns : rows,
-                               kXFirst ? rows : columns, two_passes(this->weights_type, this->to, clips));
+                               kXFirst ? rows : columns, passes_of(*this, clips, this->to));
     output = stages.output;
     has_any_strides(output);
   }
 
+  void schedule_cpu() { schedules::cpu::resize_windows(output); }
   void schedule_gpu() { schedules::cuda::resize_windows(stages.first, stages.second, output); }
 };
 

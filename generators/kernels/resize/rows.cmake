@@ -8,9 +8,12 @@ foreach(type IN LISTS HALOPS_FILTERED_TYPES)
     halops_kernel(resize_general GENERAL GPU_GENERAL FROM ${type} TO float32 WEIGHTS float64 FOR resize SERVES ${type} AND float32)
   endif()
 endforeach()
+set(as_opencv TYPE uint8 WEIGHTS int16 MODE opencv FOR resize SERVES uint8 ALWAYS_FOR preprocess)
+halops_kernel(resize_windows GENERAL GPU_GENERAL ${as_opencv})
 
 # ---- CPUs ----
 
+halops_kernel(resize_x_first TUNED ${as_opencv})
 set(floats float32 ${HALOPS_STAGED_TYPES})
 foreach(form resize_x_first resize_y_first)
   foreach(weights int16 int32 float32)

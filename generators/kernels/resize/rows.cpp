@@ -1,8 +1,10 @@
 // The tuned kernels of resize's filters for a CPU.
 #include <optional>
+
 #include "contracts/resize.h"
 #include "kernels/common/kernel_generator.h"
 #include "kernels/resize/tap_inputs.h"
+#include "schedules/cpu/instructions.h"
 #include "schedules/cpu/resize_tuned.h"
 
 namespace halops::generators {
@@ -14,33 +16,97 @@ using namespace algorithms;
 using schedules::Blocks, schedules::Columns, schedules::Rows, schedules::StripShape;
 using schedules::cpu::FilteredRows;
 
-// contracts::ResizeRowsArguments.
-template <typename Form, bool kXFirst>
-struct ResizeRows : KernelGenerator<Form> {
-  GeneratorInput<Buffer<void, 3>> input{"input"};
+// contracts::TermArguments.
+struct TermInputs {
+  Terms terms(const tables::TermShape& shape, int halves) {
+    const Expr term = index_into(k, starts.dim(1).extent());
+    const auto has_rows_of = [&](OutputImageParam table, int length) {
+      has_dense_rows(table);
+      table.dim(0).set_extent(length).dim(1).set_stride(length);
+    };
+    has_rows_of(starts, shape.groups());
+    has_rows_of(picks, shape.picks());
+    has_rows_of(weights, halves * shape.picks());
+    Terms result{shape,         lambda(x, k, starts(x, term)), lambda(x, k, picks(x, term)), {}, count,
+                 shares_windows};
+    for (int half = 0; half < halves; ++half)
+      result.weights.push_back(lambda(x, k, weights(half * shape.picks() + x, term)));
+    return result;
+  }
+
+  GeneratorInput<Buffer<int32_t, 2>> starts{"x_starts"};
+  GeneratorInput<Buffer<void, 2>> picks{"x_picks"}, weights{"x_weights"};
+  GeneratorInput<int32_t> count{"x_count", 1, 1, INT32_MAX};
+  GeneratorInput<bool> shares_windows{"x_shares_windows"};
+};
+
+// contracts::ResizeXFirstArguments.
+struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
+  Input<Buffer<void, 3>> input{"input"};
+  TermInputs along_x;
+  Input<Buffer<int32_t, 1>> rows{"rows"};
+  TapInputs along_y{"y"};
+  Input<bool> clips{"clips"};
+  Output<Buffer<void, 3>> output{"output"};
+
+  Terms terms;
+  TermPass across;
+  Pass down;
+
+  tables::TermShape shape() const { return contracts::term_shape(vector_bytes, variant()); }
+
+  void configure() {
+    const Type weight = weights_type;
+    input.set_type(from);
+    along_x.picks.set_type(UInt(8 * shape().pick_bytes));
+    along_x.weights.set_type(weight.with_bits(8 * shape().pick_bytes));
+    along_y.weights.set_type(weight);
+  }
+
+  void define() {
+    has_dense_rows(input);
+    const bool is_fixed = weights_type == Int(16) && variant_mode == 0;
+    const auto [first, second] = is_fixed ? wide_fixed_point_passes(clips) : passes_of(*this, clips, to);
+
+    // The last step may pass the last row.
+    const Expr height = select(rows.dim(0).extent() > 0, rows.dim(0).extent(), input.dim(1).extent());
+    const Expr row = index_into(listed_row(rows, min(y, height - 1)), input.dim(1).extent());
+    const Func image = lambda(x, y, n, input(index_into(x, input.dim(0).extent()), row, n));
+    terms = along_x.terms(shape(), weights_type == Int(32) ? 2 : 1);
+    if (!contracts::may_share_windows(variant())) terms.shares_windows = cast<bool>(0);
+    across = filter_by_terms(image, terms, first);
+    down = filter(converted(across.result, second.load), y, along_y.bounded_taps(height), second.start,
+                  second.product);
+    output = converted(down.sum, second.finish);
+    has_dense_rows(output);
+  }
+
+  void schedule_cpu() {
+    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(), tuning());
+    schedules::cpu::teach_instructions(get_pipeline(), across, get_target());
+  }
+};
+
+// contracts::ResizeYFirstArguments.
+struct ResizeYFirst : KernelGenerator<ResizeYFirst> {
+  Input<Buffer<void, 3>> input{"input"};
   TapInputs along_x{"x"}, along_y{"y"};
-  GeneratorInput<Buffer<int32_t, 1>> pixels{"pixels"};
-  GeneratorInput<Buffer<int32_t, 2>> places{"places"};
-  GeneratorInput<int32_t> channels{"channels", 1, 1, INT32_MAX};
-  GeneratorInput<bool> clips{"clips"};
-  GeneratorOutput<Buffer<void, 3>> output{"output"};
+  Input<Buffer<int32_t, 1>> pixels{"pixels"};
+  Input<Buffer<int32_t, 2>> places{"places"};
+  Input<int32_t> channels{"channels", 1, 1, INT32_MAX};
+  Output<Buffer<void, 3>> output{"output"};
 
   Pass down;
   std::optional<FilteredRows> across;
 
   void configure() {
-    input.set_type(this->from);
-    for (TapInputs* axis : {&along_x, &along_y}) axis->weights.set_type(this->weights_type);
+    input.set_type(from);
+    for (TapInputs* axis : {&along_x, &along_y}) axis->weights.set_type(weights_type);
   }
 
   Expr width() const { return input.dim(0).extent(); }
   Expr height() const { return input.dim(1).extent(); }
-  Expr element(const Expr& column, const Expr& row) { return input(index_into(column, width()), row, n); }
-
-  std::array<PassArithmetic, 2> passes() const {
-    if (this->variant_mode == contracts::kRoundsToUint16) return rounding_passes(UInt(16));
-    return two_passes(this->weights_type, this->to, kXFirst ? Expr(clips) : Expr());
-  }
+  Expr element() { return input(index_into(x, width()), y, n); }
 
   void store(const Func& result) {
     output = result;
@@ -48,8 +114,8 @@ struct ResizeRows : KernelGenerator<Form> {
     has_dense_rows(output);
   }
 
-  // The pass along x, on strips of `rows` that are cut into blocks and transposed.
-  FilteredRows filter_rows(const Blocks& blocks, const PassArithmetic& arithmetic, const Conversion& finish) {
+  // The pass along x, on strips of rows that are cut into blocks and transposed.
+  FilteredRows filter_rows(const Blocks& blocks, const PassArithmetic& arithmetic) {
     has_dense_rows(pixels);
     has_dense_rows(places);
     const Expr element = index_into(x, pixels.dim(0).extent());
@@ -59,10 +125,21 @@ struct ResizeRows : KernelGenerator<Form> {
     const auto [first, last] = along_x.envelope(min(x / channels, along_x.outputs() - 1), width() / channels);
     taps = TapInputs::bounded(taps, {first * channels, blocks.place_of((last + 1) * channels - 1)});
 
-    const StripShape shape(this->weights_type, this->vector_bytes);
+    const StripShape shape(weights_type, vector_bytes);
     const Columns columns(blocks, arithmetic.load, shape);
     const Pass pass = filter(columns.func, x, taps, arithmetic.start);
-    return {blocks, columns, Rows(pass, finish, shape), shape, along_x.spacing(channels)};
+    return {blocks, columns, Rows(pass, shape), shape, along_x.spacing(channels)};
+  }
+
+  void define() {
+    const auto [first, second] = passes_of(*this, Expr(), to);
+    const Func image =
+        lambda(x, y, n, after_prefetch(input, {x + kPrefetchBytes / input.type().bytes(), y, n}, element()));
+    down = filter(converted(image, first.load), y, along_y.strip_taps(height()), first.start);
+    across = filter_rows(
+        {converted(down.sum, first.finish), width(), contracts::y_first_block(vector_bytes, variant())},
+        second);
+    store(converted(across->rows.func, second.finish));
   }
 
   void define_plainly() {
@@ -70,53 +147,13 @@ struct ResizeRows : KernelGenerator<Form> {
     const Taps columns = TapInputs::bounded(
         interleaved(along_x.taps(index_into(x, along_x.outputs())), lambda(x, x / channels), channels),
         {left * channels, (right + 1) * channels - 1});
-    const Taps rows = along_y.bounded_taps(height());
-    const auto pass = [&](const Func& image, bool is_along_x, const PassArithmetic& arithmetic) {
-      const Pass sums = filter(converted(image, arithmetic.load), is_along_x ? x : y,
-                               is_along_x ? columns : rows, arithmetic.start);
+    const auto pass = [](const Func& image, const Along& along, const PassArithmetic& arithmetic) {
+      const Pass sums = filter(converted(image, arithmetic.load), along.axis, along.taps, arithmetic.start);
       return converted(sums.sum, arithmetic.finish);
     };
-    store(pass(pass(lambda(x, y, n, element(x, y)), kXFirst, passes()[0]), !kXFirst, passes()[1]));
-  }
-};
-
-struct ResizeXFirst : ResizeRows<ResizeXFirst, true> {
-  int block() const { return contracts::x_first_block(vector_bytes, variant()); }
-  Expr is_narrow() const { return width() < block(); }
-
-  void define() {
-    const auto arithmetic = passes();
-    // The last strip may pass the last row, and a row of less than a block repeats its last element.
-    const Expr row = clamp(y, 0, height() - 1);
-    const Func image =
-        lambda(x, y, n, select(is_narrow(), input(clamp(x, 0, width() - 1), row, n), element(x, row)));
-    // While one tile of a strip is filtered, the next one's input arrives.
-    const Conversion finish = [&](const Expr& sum) {
-      const Expr source =
-          cast<int32_t>((cast<int64_t>(x) * along_x.slope) >> tables::Envelope::kFractionBits);
-      return after_prefetch(input, {source + schedules::cpu::kColumnsAhead, y, n}, arithmetic[0].finish(sum));
-    };
-    across = filter_rows({image, max(width(), block()), block()}, arithmetic[0], finish);
-    down = filter(converted(across->rows.func, arithmetic[1].load), y, along_y.bounded_taps(height()),
-                  arithmetic[1].start);
-    store(converted(down.sum, arithmetic[1].finish));
-  }
-
-  void schedule_cpu() {
-    schedules::cpu::resize_x_first(*across, down, output, along_y.spacing(), is_narrow(), tuning());
-  }
-};
-
-struct ResizeYFirst : ResizeRows<ResizeYFirst, false> {
-  void define() {
-    const auto [first, second] = passes();
-    const Func image = lambda(
-        x, y, n, after_prefetch(input, {x + kPrefetchBytes / input.type().bytes(), y, n}, element(x, y)));
-    down = filter(converted(image, first.load), y, along_y.strip_taps(height()), first.start);
-    across = filter_rows(
-        {converted(down.sum, first.finish), width(), contracts::y_first_block(vector_bytes, variant())},
-        second, unchanged);
-    store(converted(across->rows.func, second.finish));
+    const auto [first, second] = passes_of(*this, Expr(), to);
+    store(pass(pass(lambda(x, y, n, element()), {y, along_y.bounded_taps(height())}, first), {x, columns},
+               second));
   }
 
   void schedule_cpu() { schedules::cpu::resize_y_first(down, *across, output); }

@@ -1,4 +1,4 @@
-// The taps of one axis, as resize's kernels take them.
+// The taps of one axis and the arithmetic, as resize's kernels take them.
 #ifndef HALOPS_KERNELS_RESIZE_TAP_INPUTS_H
 #define HALOPS_KERNELS_RESIZE_TAP_INPUTS_H
 
@@ -6,6 +6,7 @@
 #include <string>
 
 #include "algorithms/resize.h"
+#include "contracts/resize.h"
 #include "kernels/common/kernel_generator.h"
 #include "schedules/cpu/resize.h"
 #include "tables/tap_table.h"
@@ -13,6 +14,17 @@
 namespace halops::generators {
 
 using algorithms::k, algorithms::x;
+
+// The arithmetic of a kernel's variant, for a result of this type.
+template <typename Kernel>
+std::array<algorithms::PassArithmetic, 2> passes_of(const Kernel& kernel, const Halide::Expr& clips,
+                                                    Halide::Type result) {
+  switch (kernel.variant_mode) {
+    case contracts::kRoundsToUint16: return algorithms::rounding_passes(Halide::UInt(16));
+    case contracts::kAsOpenCv: return algorithms::opencv_passes();
+    default: return algorithms::two_passes(kernel.weights_type, result, clips);
+  }
+}
 
 // contracts::TapArguments.
 struct TapInputs {

@@ -37,8 +37,9 @@ struct Destination {
     return {{images.extent, {source.stride[kInput], source.stride[kSecond], images.stride}}};
   }
 
-  contracts::Variant variant(halops_dtype weights = HALOPS_DTYPE_UNSET) const {
-    return {HALOPS_UINT8, pixels.dtype, weights};
+  contracts::Variant variant() const { return {HALOPS_UINT8, pixels.dtype}; }
+  contracts::Variant variant(Arithmetic arithmetic) const {
+    return variant_of(arithmetic, HALOPS_UINT8, pixels.dtype);
   }
 
   contracts::TensorArguments tensor() const {
@@ -96,7 +97,8 @@ class ImagePlanner {
                 source.pixels(),
                 destination.pixels,
                 destination.batch(source.batch()),
-                passes_.growth[1] > 1} {
+                1 / passes_.growth[2],
+                1 / passes_.growth[1]} {
     if (source.is_nv12())
       planes_.load = [this](Tiler& tiler, const InputWindow& window, int64_t least_width) {
         return source_.load(tiler, window, least_width);
@@ -166,6 +168,7 @@ class ImagePlanner {
                             false,
                             passes_.clips,
                             passes_.rounds,
+                            passes_.as_opencv,
                             passes_.y_first,
                             passes_.growth};
         return general_step({passes, image_of(input), image_of(output), HALOPS_UINT8, HALOPS_UINT8}, machine_,
@@ -178,15 +181,16 @@ class ImagePlanner {
   }
 
   Step on_gpu() const {
+    const auto last_resort = [&](const auto& form, Arithmetic arithmetic) {
+      return fitted(by_windows(machine_.require(form, destination_.variant(arithmetic)), arithmetic));
+    };
+    if (passes_.as_opencv) return last_resort(contracts::preprocess_windows, Arithmetic::kOpenCv);
     const Arithmetic arithmetic = passes_.rounds ? Arithmetic::kPillow : Arithmetic::kFloat;
-    const auto kernel =
-        machine_.find(contracts::preprocess_windows, destination_.variant(weights_dtype(arithmetic)));
+    const auto kernel = machine_.find(contracts::preprocess_windows, destination_.variant(arithmetic));
     if (kernel && planes_.has_small_gains() && !planes_.has_many_taps()) {
       if (Step step = by_windows(kernel, arithmetic); step.fits()) return step;
     }
-    return fitted(
-        by_windows(machine_.require(contracts::preprocess_general, destination_.variant(HALOPS_FLOAT64)),
-                   Arithmetic::kDouble));
+    return last_resort(contracts::preprocess_general, Arithmetic::kDouble);
   }
 
   // These kernels filter their x first.

@@ -28,6 +28,17 @@ void order_passes(Filtering& job) {
   permute_axes(job, order);
 }
 
+Step as_opencv(Filtering job, const Axis& channels, Axes outer, const Machine& machine) {
+  constexpr int64_t kCost = 16;
+  contracts::ResizeWindowsArguments arguments{};
+  arguments.input = {kInput, HALOPS_UINT8, {channels.of(kInput), job.input.x(), job.input.y()}};
+  arguments.x = tap_arguments(std::move(job.taps[2]), Arithmetic::kOpenCv, true);
+  arguments.y = tap_arguments(std::move(job.taps[1]), Arithmetic::kOpenCv, false);
+  arguments.output = {kOutput, HALOPS_UINT8, {channels.of(kOutput), job.output.x(), job.output.y()}};
+  const contracts::Variant variant = variant_of(Arithmetic::kOpenCv, HALOPS_UINT8, HALOPS_UINT8);
+  return fitted({machine.require(contracts::resize_windows, variant), arguments, std::move(outer), kCost});
+}
+
 }  // namespace
 
 void permute_axes(Filtering& job, const Spatial<int>& order) {
@@ -44,6 +55,7 @@ Step general_step(Filtering job, const Machine& machine, Axes outer) {
     carried.outer = {joint_axis(job.input.batch, job.output.batch)};
   }
   outer.insert(outer.end(), carried.outer.begin(), carried.outer.end());
+  if (job.as_opencv) return as_opencv(std::move(job), carried.inner, std::move(outer), machine);
   order_passes(job);
   const int64_t cost = 16 * (job.taps[1].taps + job.taps[2].taps);
   const auto taps = [&](int axis) {

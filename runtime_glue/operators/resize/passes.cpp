@@ -55,7 +55,7 @@ bool Passes::only_pick() const {
 
 bool Passes::order_is_free() const {
   const bool has_z_pass = taps[0].taps > 1;
-  return !rounds && !(clips && (overshoots(taps[2]) || (has_z_pass && overshoots(taps[1]))));
+  return !rounds && !as_opencv && !(clips && (overshoots(taps[2]) || (has_z_pass && overshoots(taps[1]))));
 }
 
 ResizeRules::ResizeRules(const halops_shape& x, const ResizeQuery& query,
@@ -82,6 +82,32 @@ ResizeRules::ResizeRules(const halops_shape& x, const ResizeQuery& query,
                                  query.layout.name().back() == 'C' &&
                                  (input[kChannelAxis] == 2 || input[kChannelAxis] == 4);
   alpha_ = is_on(options.alpha, has_pillows_alpha) && rule_.mode != HALOPS_RESIZE_NEAREST && !same_size_;
+
+  const bool is_opencvs_call = like_ == HALOPS_LIKE_OPENCV && output_dtype == HALOPS_UINT8 &&
+                               first_axis_ > 0 && rule_.coordinates == HALOPS_HALF_PIXEL &&
+                               !rule_.antialias && !alpha_ && !same_size_;
+  const bool is_linear = rule_.mode == HALOPS_RESIZE_LINEAR && !rule_.exclude_outside;
+  // OpenCV halves by a mean of four, which for these channels rounds as its linear resize does.
+  const int64_t channels = input[kChannelAxis];
+  const bool rounds_up = channels == 1 || channels == 3 || channels == 4;
+  as_opencv_ = is_opencvs_call &&
+               (halves() ? rounds_up && (is_linear || rule_.mode == HALOPS_RESIZE_AREA) : is_linear);
+}
+
+bool ResizeRules::halves() const {
+  return first_axis_ == 1 && axes_[1].scale == 0.5 && axes_[2].scale == 0.5;
+}
+
+// OpenCV rounds the mean of a box that the edge cuts short to even.
+bool ResizeRules::last_differs(int axis) const {
+  return as_opencv_ && axis > 0 && halves() && 2 * axes_[axis].output_extent > axes_[axis].input_extent;
+}
+
+bool ResizeRules::gives_opencvs_bytes(const Spatial<IndexRange>& outputs) const {
+  const auto is_last = [&](int axis) {
+    return last_differs(axis) && outputs[axis].end == axes_[axis].output_extent;
+  };
+  return as_opencv_ && !is_last(1) && !is_last(2);
 }
 
 bool ResizeRules::leaves_alone(int axis) const {
@@ -114,10 +140,17 @@ TapTable ResizeRules::taps(int axis, IndexRange outputs) const {
 }
 
 Passes ResizeRules::passes(const Spatial<IndexRange>& outputs) const {
-  Passes passes{{taps(0, outputs[0]), taps(1, outputs[1]), {}}, alpha_};
-  const bool is_square = first_axis_ <= 1 && axes_[2] == axes_[1] && outputs[2].begin == outputs[1].begin &&
-                         outputs[2].end == outputs[1].end;
-  passes.taps[2] = is_square ? passes.taps[1] : taps(2, outputs[2]);
+  Passes passes{{taps(0, outputs[0])}, alpha_};
+  passes.as_opencv = gives_opencvs_bytes(outputs);
+  if (passes.as_opencv) {
+    for (const int axis : {1, 2})
+      passes.taps[axis] = opencv_linear_taps(axes_[axis], axis == 2, outputs[axis]);
+  } else {
+    const bool is_square = first_axis_ <= 1 && axes_[2] == axes_[1] && outputs[2].begin == outputs[1].begin &&
+                           outputs[2].end == outputs[1].end;
+    passes.taps[1] = taps(1, outputs[1]);
+    passes.taps[2] = is_square ? passes.taps[1] : taps(2, outputs[2]);
+  }
 
   for (int i = 0; i < 3; ++i)
     passes.growth[i] =

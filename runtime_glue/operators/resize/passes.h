@@ -12,9 +12,10 @@ inline bool overshoots(const tables::TapTable& table) { return table.gain > 1 + 
 struct Passes {
   Spatial<tables::TapTable> taps;
   bool alpha = false;
-  // With either of these the order of the passes shows: x goes first, unless `y_first` is set.
+  // With any of these the order of the passes shows: x goes first, unless `y_first` is set.
   bool clips = false;
   bool rounds = false;
+  bool as_opencv = false;
   bool y_first = false;
 
   // Each axis's outputs over its inputs, of the whole resize.
@@ -38,12 +39,17 @@ class ResizeRules {
   int64_t tap_estimate(int axis) const;
   bool is_nearest() const { return rule_.mode == HALOPS_RESIZE_NEAREST; }
 
+  // Whether the last output of an axis takes other arithmetic than the rest, and so passes of its own.
+  bool last_differs(int axis) const;
+
   // Nearest's sources alone, since its weights would take twice their memory.
   std::vector<int32_t> sources(int axis, tables::IndexRange outputs) const;
   Passes passes(const Spatial<tables::IndexRange>& outputs) const;
 
  private:
   bool leaves_alone(int axis) const;
+  bool halves() const;
+  bool gives_opencvs_bytes(const Spatial<tables::IndexRange>& outputs) const;
   tables::TapTable taps(int axis, tables::IndexRange outputs) const;
 
   halops_dtype output_dtype_;
@@ -52,6 +58,7 @@ class ResizeRules {
   bool has_roi_;
   bool same_size_ = true;
   bool alpha_ = false;
+  bool as_opencv_ = false;
   Spatial<tables::ResizeAxis> axes_{};
   tables::ResizeRule rule_{};
 };

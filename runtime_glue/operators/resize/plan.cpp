@@ -30,7 +30,7 @@ void follow_memory(Filtering& job) {
   }
   if (order == Spatial<int>{0, 1, 2}) return;
   if (job.only_pick() || job.order_is_free()) {
-    job.clips = job.rounds = job.y_first = false;
+    job.clips = job.rounds = job.as_opencv = job.y_first = false;
   } else if (job.rounds && order[0] == 0) {
     job.y_first = !job.y_first;
   } else {
@@ -48,6 +48,20 @@ struct Region {
   Spatial<IndexRange> ranges = {};
 
   Work work() const {
+    for (const int axis : {1, 2}) {
+      const int64_t last = output.space[axis].extent - 1;
+      if (!rules.last_differs(axis) || ranges[axis].begin == last || ranges[axis].end <= last) continue;
+      Region most = *this;
+      Region rest = *this;
+      most.ranges[axis].end = rest.ranges[axis].begin = last;
+      Work work = most.work();
+      append(work, rest.work());
+      return work;
+    }
+    return in_parts();
+  }
+
+  Work in_parts() const {
     // Tables take up to 30 bytes for each tap. Those of a longer axis are made part by part, as the call
     // runs.
     constexpr int64_t kMostTaps = 1 << 20;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "operators/common/candidates.h"
-#include "operators/resize/taps.h"
+#include "operators/resize/row_kernels.h"
 #include "operators/resize/tiles.h"
 #include "tables/fixed_point.h"
 
@@ -14,109 +14,19 @@ namespace {
 using contracts::Variant;
 using tables::TapTable;
 
-struct Method {
-  Arithmetic arithmetic;
-  bool x_first;
-};
-
 // The same planes with x and y changed over. The passes then are too, so the result stays.
 PlaneResize crosswise(PlaneResize job) {
   std::swap(job.columns, job.rows);
+  std::swap(job.column_step, job.row_step);
   job.input = job.input.transposed();
   job.output = job.output.transposed();
   return job;
 }
 
-// Two passes over flat rows, of which the one along x runs on transposed strips.
-class RowsKernel {
- public:
-  RowsKernel(const PlaneResize& job, Method method, const Variant& variant, bool clips,
-             const Machine& machine)
-      : job_(job),
-        method_(method),
-        clips_(clips),
-        machine_(machine),
-        kernel_(machine.nearest(method.x_first ? contracts::resize_x_first : contracts::resize_y_first,
-                                variant, (method.x_first ? job.output : job.input).row_elements())) {}
-
-  bool exists() const { return static_cast<bool>(kernel_); }
-
-  // How many times over its rows must be widened to fill the kernel's vectors.
-  double padding() const {
-    const int64_t row = (method_.x_first ? job_.output : job_.input).row_elements();
-    return std::max(static_cast<double>(kernel_.least_extent) / static_cast<double>(row), 1.0);
-  }
-
-  Offer<Work> offer(const char* name) const {
-    // A strip holds a whole window of each of its rows, however few rows the image has.
-    constexpr int64_t kWidestWindow = 1 << 16;
-    if (!kernel_ || job_.columns->taps * channels() > kWidestWindow) return {};
-    return {name, [this] { return run_on_planes(job_, plane_kernel(), machine_); }, cycles()};
-  }
-
- private:
-  int64_t channels() const { return job_.input.channels.extent; }
-  int64_t strip_rows() const { return contracts::strip_rows(is_floating(kernel_->variant.weights)); }
-
-  double cycles() const {
-    constexpr double kToTranspose = 1.5;  // For each vector, on the way in and again on the way out.
-    constexpr double kToTap = 0.6;
-    const Pixels& input = job_.input;
-    const Pixels& output = job_.output;
-    const double input_row = static_cast<double>(input.row_elements()) * (method_.x_first ? 1 : padding());
-    const double output_row = static_cast<double>(output.row_elements()) * (method_.x_first ? padding() : 1);
-    const int64_t rows = divided_up((method_.x_first ? input : output).y.extent, strip_rows()) * strip_rows();
-    const double along_x =
-        static_cast<double>(rows) * (kToTranspose * (input_row + output_row) +
-                                     kToTap * output_row * static_cast<double>(job_.columns->taps));
-    const double along_y =
-        kToTap * static_cast<double>(job_.rows->sources.size()) * (method_.x_first ? output_row : input_row);
-    return (along_x + along_y) * contracts::bytes_of(kernel_->variant.weights) / kernel_->vector_bytes +
-           staging_cycles(input, kernel_->variant.input) + staging_cycles(output, kernel_->variant.output);
-  }
-
-  PlaneKernel plane_kernel() const {
-    PlaneKernel result{
-        kernel_->variant.input, kernel_->variant.output,
-        [this](TapTable columns, int64_t width) { return bind_columns(std::move(columns), width); }};
-    (method_.x_first ? result.least_output_width : result.least_input_width) =
-        divided_up(kernel_.least_extent, channels());
-    result.strip_rows = strip_rows();
-    result.has_input_strips = method_.x_first;
-    return result;
-  }
-
-  PlaneKernel::BindRows bind_columns(TapTable columns, int64_t input_width) const {
-    const auto block = method_.x_first ? contracts::x_first_block : contracts::y_first_block;
-    contracts::ResizeRowsArguments shared;
-    adapt(columns, method_.arithmetic, method_.x_first, job_.input.dtype);
-    set_element_tables(shared, columns, channels(), input_width * channels(),
-                       block(kernel_->vector_bytes, kernel_->variant));
-    shared.x = tap_arguments(std::move(columns), method_.arithmetic, method_.x_first);
-    shared.clips = clips_;
-    return [this, arguments = std::move(shared)](TapTable rows, const Pixels& input, const Pixels& output,
-                                                 Axes outer) mutable {
-      arguments.input = input.flat_view(kInput);
-      arguments.y = adapted_taps(std::move(rows), method_.arithmetic, !method_.x_first, job_.input.dtype);
-      arguments.output = output.flat_view(kOutput);
-      return Step(kernel_, arguments, std::move(outer), job_.work_of_output());
-    };
-  }
-
-  const PlaneResize& job_;
-  Method method_;
-  bool clips_;
-  const Machine& machine_;
-  KernelOf<contracts::ResizeRowsArguments> kernel_;
-};
-
 class PlanesPlanner {
  public:
   PlanesPlanner(const PlaneResize& job, const Machine& machine)
-      : job_(job),
-        machine_(machine),
-        result_(job.finish ? job.input.dtype : job.output.dtype),
-        method_(choose_method()) {}
+      : job_(job), machine_(machine), result_(job.finish ? job.input.dtype : job.output.dtype) {}
 
   std::optional<Work> work() const {
     if (!job_.has_small_gains() || (job_.has_many_taps() && order_shows())) return {};
@@ -124,31 +34,32 @@ class PlanesPlanner {
   }
 
  private:
-  bool order_shows() const { return job_.passes->rounds || job_.clips(); }
+  bool order_shows() const { return job_.passes->rounds || job_.passes->as_opencv || job_.clips(); }
   bool is_double() const { return job_.input.dtype == HALOPS_FLOAT64 || job_.has_many_taps(); }
 
-  Method choose_method() const {
-    if (job_.passes->rounds)
-      return {result_ == HALOPS_UINT8 ? Arithmetic::kPillow : Arithmetic::kRounding, !job_.passes->y_first};
-    // Transposing costs the most, so the pass along x runs where there are fewer rows.
-    const bool x_first = job_.adds_rows || job_.clips();
-    if (is_double()) return {Arithmetic::kDouble, x_first};
+  bool may_go(bool x_first) const {
+    if (order_shows()) return x_first != job_.passes->y_first;
+    return result_ != HALOPS_UINT8 || x_first == bytes_go_x_first(job_);
+  }
+
+  Arithmetic arithmetic(bool x_first) const {
+    if (job_.passes->as_opencv) return Arithmetic::kOpenCv;
+    if (job_.passes->rounds) return result_ == HALOPS_UINT8 ? Arithmetic::kPillow : Arithmetic::kRounding;
+    if (is_double()) return Arithmetic::kDouble;
     // Dividing by a small alpha would magnify the error of fixed point.
     const bool is_fixed =
         result_ == HALOPS_UINT8 && !job_.passes->alpha &&
         (x_first ? fits_int16(*job_.columns, *job_.rows) : fits_int16(*job_.rows, *job_.columns));
-    return {is_fixed ? Arithmetic::kFixed : Arithmetic::kFloat, x_first};
+    return is_fixed ? Arithmetic::kFixed : Arithmetic::kFloat;
   }
 
   // uint8 and float64 have kernels of their own, and all else is loaded as float32.
   Variant variant(Arithmetic arithmetic) const {
-    const halops_dtype weights = weights_dtype(arithmetic);
-    if (job_.input.dtype == HALOPS_FLOAT64) return {HALOPS_FLOAT64, HALOPS_FLOAT64, weights};
+    if (job_.input.dtype == HALOPS_FLOAT64) return variant_of(arithmetic, HALOPS_FLOAT64, HALOPS_FLOAT64);
     const bool keeps_bytes = job_.input.dtype == HALOPS_UINT8 && arithmetic != Arithmetic::kDouble &&
                              (result_ == HALOPS_UINT8 || !job_.passes->alpha);
-    if (keeps_bytes) return {HALOPS_UINT8, result_, weights};
-    return {HALOPS_FLOAT32, HALOPS_FLOAT32, weights,
-            arithmetic == Arithmetic::kRounding ? contracts::kRoundsToUint16 : 0};
+    return keeps_bytes ? variant_of(arithmetic, HALOPS_UINT8, result_)
+                       : variant_of(arithmetic, HALOPS_FLOAT32, HALOPS_FLOAT32);
   }
 
   Offer<Work> by_channels() const {
@@ -180,27 +91,33 @@ class PlanesPlanner {
   }
 
   Offer<Work> by_rows() const {
-    return {"resize_rows", [this]() -> std::optional<Work> {
-              const RowsKernel rows(job_, method_, variant(method_.arithmetic), job_.clips(), machine_);
-              if (!rows.exists()) return {};
-              // A narrow image may do better on its side, though loading it then transposes.
-              if ((rows.padding() == 1 && rows.offer("")) || job_.clips() || job_.is_volume || job_.load ||
-                  job_.finish)
-                return cheapest_of<Work>({rows.offer("resize_upright")});
-              const PlaneResize turned = crosswise(job_);
-              const RowsKernel columns(turned, {method_.arithmetic, !method_.x_first},
-                                       variant(method_.arithmetic), false, machine_);
-              // A flat image would only trade its padding for a larger one.
-              const bool gains = columns.exists() && columns.padding() <= rows.padding();
-              return cheapest_of<Work>(
-                  {rows.offer("resize_upright"), gains ? columns.offer("resize_crosswise") : Offer<Work>{}});
-            }};
+    return {"resize_rows", [this] { return cheapest_by_rows(); }};
+  }
+
+  std::optional<Work> cheapest_by_rows() const {
+    // A narrow image may do better on its side, though loading it then transposes.
+    constexpr int64_t kNarrowRow = 64;
+    const int64_t row = std::min(job_.input.row_elements(), job_.output.row_elements());
+    const bool may_turn = (row < kNarrowRow || job_.columns->taps > job_.input.y.extent) && !job_.clips() &&
+                          !job_.is_volume && !job_.load && !job_.finish;
+    const PlaneResize turned = crosswise(job_);
+    std::vector<Offer<Work>> offers;
+    for (const bool x_first : {true, false}) {
+      if (!may_go(x_first)) continue;
+      const Arithmetic sums = arithmetic(x_first);
+      const RowsResize upright{job_, sums, variant(sums), machine_};
+      offers.push_back(x_first ? upright.x_first("resize_x_first") : upright.y_first("resize_y_first"));
+      // In int16 the two kernels round differently.
+      if (!may_turn || variant(sums).weights == HALOPS_INT16) continue;
+      const RowsResize on_side{turned, sums, variant(sums), machine_};
+      offers.push_back(x_first ? on_side.y_first("resize_crosswise") : on_side.x_first("resize_crosswise"));
+    }
+    return cheapest_of(std::move(offers));
   }
 
   const PlaneResize& job_;
   const Machine& machine_;
   halops_dtype result_;  // The type that the passes round to.
-  Method method_;
 };
 
 // Small planes fill no vector. But many of them make a good image, with each as one row and one table for

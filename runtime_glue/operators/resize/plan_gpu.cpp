@@ -13,7 +13,7 @@ class GpuPlanner {
       : job_(job),
         machine_(machine),
         arithmetic_(job.passes->rounds ? Arithmetic::kPillow : Arithmetic::kFloat),
-        variant_{job.input.dtype, job.output.dtype, weights_dtype(arithmetic_)} {}
+        variant_(variant_of(arithmetic_, job.input.dtype, job.output.dtype)) {}
 
   std::optional<Step> step() const {
     return first_of<Step>(*this, {&GpuPlanner::by_strips, &GpuPlanner::by_windows});
@@ -77,6 +77,7 @@ class GpuPlanner {
 }  // namespace
 
 std::optional<Work> filter_on_gpu(const Filtering& job, const Machine& machine) {
+  if (job.as_opencv) return {};
   const std::optional<PlaneResize> planes = as_planes(job, kOutput);
   if (!planes || planes->needs_tiles() || !planes->has_small_gains() || planes->has_many_taps()) return {};
   return only(GpuPlanner(*planes, machine).step());

@@ -58,7 +58,7 @@ bool fold_volume(PlaneResize& planes, const Filtering& job) {
     planes.rows_to_plane = job.output.y().extent;
   }
   planes.own_rows = std::make_shared<TapTable>(std::move(table));
-  planes.adds_rows = job.growth[0] * job.growth[1] > 1;
+  planes.row_step /= job.growth[0];
   planes.is_volume = true;
   return true;
 }
@@ -104,16 +104,16 @@ std::optional<PlaneResize> as_planes(const Filtering& job, Role leading) {
                      pixels(kInput, job.input, job.input_dtype),
                      pixels(kOutput, job.output, job.output_dtype),
                      std::move(carried.outer),
-                     job.growth[1] > 1};
+                     1 / job.growth[2],
+                     1 / job.growth[1]};
   if (job.input.z().extent > 1 || job.output.z().extent > 1) {
     if (!fold_volume(planes, job)) return {};
-  } else if (job.input.y().extent == 1 && job.output.y().extent == 1) {
+  } else if (job.input.y().extent == 1 && job.output.y().extent == 1 && job.taps[1].taps == 1) {
     // A signal's batch makes the rows.
     const Axis batch = take_innermost(planes.outer);
     planes.input.y = batch.of(kInput);
     planes.output.y = batch.of(kOutput);
     planes.own_rows = std::make_shared<TapTable>(TapTable::identity(batch.extent));
-    planes.adds_rows = false;
   }
   if (planes.own_rows) planes.rows = planes.own_rows.get();
   return planes;

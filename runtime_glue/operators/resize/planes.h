@@ -26,7 +26,8 @@ struct PlaneResize {
   const tables::TapTable *columns, *rows;
   Pixels input, output;
   Axes outer;
-  bool adds_rows;
+  // Inputs to an output, of the whole resize.
+  double column_step, row_step;
 
   // A volume's z and y are one axis here, with a table of its own.
   std::shared_ptr<const tables::TapTable> own_rows = {};

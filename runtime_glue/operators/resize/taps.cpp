@@ -12,24 +12,63 @@ namespace {
 using contracts::table_of;
 using tables::TapTable;
 
-contracts::TableData weights_of(TapTable& table, Arithmetic arithmetic, bool is_first) {
+// Calls `use` with the weights in the type of the arithmetic.
+template <typename Use>
+auto with_weights(TapTable& table, Arithmetic arithmetic, bool is_first, Use use) {
   switch (arithmetic) {
-    case Arithmetic::kDouble: return table_of(std::move(table.weights));
+    case Arithmetic::kDouble: return use(std::move(table.weights));
     case Arithmetic::kFixed:
-      return table_of(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits));
-    case Arithmetic::kPillow: return table_of(pillow_weights(table));
-    default: return table_of(std::vector<float>(table.weights.begin(), table.weights.end()));
+      return use(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits));
+    case Arithmetic::kOpenCv: return use(int16_weights(table, tables::kOpenCvFractionBits));
+    case Arithmetic::kPillow: return use(pillow_weights(table));
+    default: return use(std::vector<float>(table.weights.begin(), table.weights.end()));
   }
+}
+
+contracts::TableData weights_of(TapTable& table, Arithmetic arithmetic, bool is_first) {
+  return with_weights(table, arithmetic, is_first, [](auto weights) { return table_of(std::move(weights)); });
+}
+
+template <typename Word>
+contracts::Table picks_of(const tables::TermTable& terms, int64_t row_length) {
+  const contracts::TableData picks = contracts::aligned_table<Word>(terms.pick_count());
+  terms.write_picks(static_cast<Word*>(picks.values.get()));
+  return {picks, row_length};
+}
+
+template <typename Weight>
+contracts::Table weights_of(const tables::TermTable& terms, std::vector<Weight> of_taps, int64_t row_length) {
+  of_taps.push_back(0);
+  const contracts::TableData table = contracts::aligned_table<Weight>(terms.pick_count());
+  std::transform(terms.entries().begin(), terms.entries().end(), static_cast<Weight*>(table.values.get()),
+                 [&](int32_t entry) { return of_taps[entry]; });
+  return {table, row_length};
+}
+
+contracts::Table weights_of(const tables::TermTable& terms, std::vector<int32_t> of_taps,
+                            int64_t row_length) {
+  of_taps.push_back(0);
+  const contracts::TableData table = contracts::aligned_table<int16_t>(2 * terms.pick_count());
+  auto* half = static_cast<int16_t*>(table.values.get());
+  for (auto entry = terms.entries().begin(); entry != terms.entries().end(); half += row_length) {
+    for (const auto end = entry + row_length; entry != end; ++entry, ++half) {
+      *half = static_cast<int16_t>(of_taps[*entry]);
+      half[row_length] = static_cast<int16_t>((of_taps[*entry] - *half) >> 16);
+    }
+  }
+  return {table, 2 * row_length};
 }
 
 }  // namespace
 
-halops_dtype weights_dtype(Arithmetic arithmetic) {
+contracts::Variant variant_of(Arithmetic arithmetic, halops_dtype input, halops_dtype output) {
   switch (arithmetic) {
-    case Arithmetic::kDouble: return HALOPS_FLOAT64;
-    case Arithmetic::kFixed: return HALOPS_INT16;
-    case Arithmetic::kPillow: return HALOPS_INT32;
-    default: return HALOPS_FLOAT32;
+    case Arithmetic::kDouble: return {input, output, HALOPS_FLOAT64};
+    case Arithmetic::kFixed: return {input, output, HALOPS_INT16};
+    case Arithmetic::kOpenCv: return {input, output, HALOPS_INT16, contracts::kAsOpenCv};
+    case Arithmetic::kPillow: return {input, output, HALOPS_INT32};
+    case Arithmetic::kRounding: return {input, output, HALOPS_FLOAT32, contracts::kRoundsToUint16};
+    default: return {input, output, HALOPS_FLOAT32};
   }
 }
 
@@ -62,8 +101,25 @@ std::array<contracts::Table, 2> transposed_tables(const TapTable& table, Arithme
   return {{{table_of(std::move(transposed.sources)), outputs}, weights}};
 }
 
-void set_element_tables(contracts::ResizeRowsArguments& arguments, const TapTable& columns, int64_t channels,
-                        int64_t row_elements, int64_t block) {
+contracts::TermArguments term_arguments(TapTable columns, Arithmetic arithmetic, tables::FlatRow input,
+                                        tables::TermShape shape, bool shares_windows) {
+  const tables::TermTable terms(columns, input, shape, shares_windows);
+  const auto picks = shape.pick_bytes == 2   ? picks_of<uint16_t>
+                     : shape.pick_bytes == 4 ? picks_of<uint32_t>
+                                             : picks_of<uint64_t>;
+  // Whole products leave room for any weight, as those of a second pass do.
+  const contracts::Table weights = with_weights(columns, arithmetic, false, [&](auto of_taps) {
+    return weights_of(terms, std::move(of_taps), shape.picks());
+  });
+  return {{table_of(terms.starts()), shape.groups()},
+          picks(terms, shape.picks()),
+          weights,
+          static_cast<int32_t>(terms.terms()),
+          shares_windows};
+}
+
+void set_element_tables(contracts::ResizeYFirstArguments& arguments, const TapTable& columns,
+                        int64_t channels, int64_t row_elements, int64_t block) {
   // The last block ends with the row, so it starts with columns that the one before it has too.
   const auto in_whole_blocks =
       static_cast<int32_t>(row_elements < block ? row_elements : row_elements / block * block);

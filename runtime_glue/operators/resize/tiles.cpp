@@ -24,16 +24,6 @@ Piece piece_of(const TapTable& table, IndexRange outputs) {
   return {outputs, {*first, *last + 1}, table.slice(outputs.begin, outputs.size(), -*first)};
 }
 
-// Leaves out the inputs that no tap names.
-void pick_inputs(Piece& piece) {
-  std::vector<int32_t> named = piece.taps.sources;
-  std::sort(named.begin(), named.end());
-  named.erase(std::unique(named.begin(), named.end()), named.end());
-  for (int32_t& source : piece.taps.sources)
-    source = static_cast<int32_t>(std::lower_bound(named.begin(), named.end(), source) - named.begin());
-  piece.picked = {contracts::table_of(std::move(named))};
-}
-
 // Repeats the last output.
 TapTable padded(TapTable table, int64_t outputs) {
   for (int64_t entry = table.outputs() * table.taps; entry < outputs * table.taps; ++entry) {
@@ -134,7 +124,8 @@ class TiledResize {
       const bool skips_rows =
           job_.is_volume || strip.inputs.size() > static_cast<int64_t>(strip.taps.sources.size());
       // A transposing loader takes no list.
-      if (loads_ && (job_.has_sparse_rows || (skips_rows && !job_.input.is_transposed()))) pick_inputs(strip);
+      if (loads_ && (job_.has_sparse_rows || (skips_rows && !job_.input.is_transposed())))
+        strip.picked = {contracts::table_of(strip.taps.drop_unread_inputs())};
     }
     return strips;
   }

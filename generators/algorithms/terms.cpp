@@ -1,0 +1,73 @@
+#include "algorithms/terms.h"
+
+namespace halops::algorithms {
+
+using namespace Halide;
+
+namespace {
+
+// `picked` has each element's bits in the low end of a word.
+LookUp look_up(const Func& rows, const Terms& terms) {
+  const int elements = terms.shape.window_elements();
+  std::vector<Expr> groups(terms.shape.groups());
+  for (int group = 0; group < terms.shape.groups(); ++group)
+    groups[terms.shape.place_of(group)] = select(terms.shares_windows, group / 2 * 2, group);
+  LookUp stages{Func("windows"), Func("picks"), Func("picked")};
+  stages.windows(x, k, y, n) = rows(terms.start(mux(x / elements, groups), k) + x % elements, y, n);
+  stages.picks(x, k) = terms.pick(x, k);
+
+  const Expr byte = cast<int32_t>(cast<uint8_t>(stages.picks(x, k)));
+  const Expr element = stages.windows(
+      x / terms.shape.window_picks() * elements + byte / terms.shape.element_bytes % elements, k, y, n);
+  stages.picked(x, k, y, n) = select(byte == tables::kNoByte, 0,
+                                     cast(terms.pick.type(), reinterpret(UInt(rows.type().bits()), element)));
+  return stages;
+}
+
+Expr value_of(const Expr& word, Type element) {
+  if (element.is_float()) return reinterpret(element, cast(UInt(element.bits()), word));
+  return reinterpret(Int(word.type().bits()), word);
+}
+
+Narrowing narrowed(const Expr& sum, const tables::TermShape& shape) {
+  const int group = shape.group_sums();
+  std::vector<Expr> lanes(shape.sums());
+  for (int i = 0; i < shape.sums(); ++i) lanes[i] = shape.place_of(i / group) * group + i % group;
+  Narrowing stages{Func("wide_sums"), Func("narrow_sums")};
+  stages.wide(x, z, y, n) = sum;
+  stages.narrow(x, z, y, n) = saturating_cast<int16_t>(stages.wide(mux(x, lanes), z, y, n));
+  return stages;
+}
+
+}  // namespace
+
+TermPass filter_by_terms(const Func& rows, const Terms& terms, const PassArithmetic& arithmetic) {
+  const RDom tap(0, terms.shape.taps_to_sum(), 0, terms.count, "term");
+  TermPass pass{look_up(rows, terms), {}, Func("term_sums"), tap.x, tap.y, Func("along_x")};
+
+  const Expr index = x * terms.shape.taps_to_sum() + tap.x;
+  const Expr term = z * terms.count + tap.y;
+  const bool has_halves = terms.weights.size() == 2;
+  const Expr low = terms.weights.front()(index, term);
+  const Expr weight = has_halves ? select(c == 0, low, terms.weights.back()(index, term)) : low;
+  const Expr value = cast(weight.type(), value_of(pass.look_up.picked(index, term, y, n), rows.type()));
+  const Expr product = weight.type().is_float() ? value * weight : widening_mul(value, weight);
+  pass.sums(x, z, c, y, n) = cast(product.type(), select(c == 0, arithmetic.start, 0));
+  pass.sums(x, z, c, y, n) += product;
+
+  const auto sum = [&](int half) { return pass.sums(x, z, half, y, n); };
+  Func steps = lambda(x, z, y, n, sum(0));
+  Conversion finish = arithmetic.finish;
+  if (!weight.type().is_float()) {
+    // The high half alone may overflow, and unsigned numbers wrap.
+    const Expr whole =
+        has_halves ? cast<int32_t>(cast<uint32_t>(sum(0)) + (cast<uint32_t>(sum(1)) << 16)) : Expr(sum(0));
+    pass.narrowing = narrowed(whole >> arithmetic.dropped_bits, terms.shape);
+    steps = pass.narrowing->narrow;
+    finish = arithmetic.after_narrowing;
+  }
+  pass.result(x, y, n) = finish(steps(x % terms.shape.sums(), x / terms.shape.sums(), y, n));
+  return pass;
+}
+
+}  // namespace halops::algorithms

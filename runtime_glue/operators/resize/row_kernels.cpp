@@ -1,0 +1,172 @@
+#include "operators/resize/row_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "operators/resize/tiles.h"
+
+namespace halops::glue {
+namespace {
+
+using tables::TapTable;
+
+// Cycles for each vector.
+constexpr double kToTap = 0.9;
+constexpr double kToTerm = 2.3;
+constexpr double kToSharedTerm = 1.5;
+constexpr double kToStore = 0.7;
+constexpr double kToTranspose = 4;  // On the way in, and again on the way out.
+
+// For an element of the output, in each pass.
+struct Cycles {
+  double along_x, along_y;
+
+  double total() const { return along_x + along_y; }
+};
+
+// The sums that share a window want different pixels. The farther apart those are, the fewer a term serves.
+double terms_of(const PlaneResize& job, int64_t channels, const tables::TermShape& shape, int64_t sums) {
+  const int64_t pixels = divided_up(sums - std::gcd(sums, channels), channels) + 1;
+  const int64_t window = divided_up(shape.window_elements(), channels);
+  const auto at_once = static_cast<double>(std::min<int64_t>(shape.taps_to_sum(), window));
+  const auto taps = static_cast<double>(job.columns->taps);
+  const double apart = std::ceil(static_cast<double>(pixels - 1) * job.column_step);
+  const double waits = std::max(apart + at_once - static_cast<double>(window), 0.0);
+  return std::min(std::ceil((taps + waits) / at_once),
+                  static_cast<double>(pixels) * std::ceil(taps / at_once));
+}
+
+struct Terms {
+  bool share_windows;
+  double cycles;  // For a vector of sums.
+};
+
+Terms cheaper_terms(const PlaneResize& job, int64_t channels, const contracts::Variant& variant) {
+  const tables::TermShape shape = contracts::term_shape(tables::kWindowBytes, variant);
+  const double own = kToTerm * terms_of(job, channels, shape, shape.group_sums());
+  const double shared = kToSharedTerm * terms_of(job, channels, shape, 2 * shape.group_sums());
+  return shared < own && contracts::may_share_windows(variant) ? Terms{true, shared} : Terms{false, own};
+}
+
+double lanes_of(int vector_bytes, const contracts::Variant& variant) {
+  return static_cast<double>(vector_bytes) / contracts::bytes_of(variant.weights);
+}
+
+Cycles x_first_cycles(const PlaneResize& job, int64_t channels, int vector_bytes,
+                      const contracts::Variant& variant) {
+  const tables::TermShape shape = contracts::term_shape(vector_bytes, variant);
+  const auto taps = static_cast<double>(job.rows->taps);
+  return {std::min(job.row_step, taps) * (cheaper_terms(job, channels, variant).cycles + kToStore) *
+              tables::kVectorsToStep / shape.sums(),
+          kToTap * taps / lanes_of(vector_bytes, variant)};
+}
+
+Cycles y_first_cycles(const PlaneResize& job, int vector_bytes, const contracts::Variant& variant) {
+  const double lanes = lanes_of(vector_bytes, variant);
+  return {(kToTranspose * (job.column_step + 1) + kToTap * static_cast<double>(job.columns->taps)) / lanes,
+          kToTap * static_cast<double>(job.rows->taps) * job.column_step / lanes};
+}
+
+// Tables grow with this, and so does a transposed strip, however few rows the image has.
+bool has_wide_windows(const PlaneResize& job) {
+  constexpr int64_t kWidestWindow = 1 << 16;
+  return job.columns->taps * job.input.channels.extent > kWidestWindow;
+}
+
+// How many times over the work is done where an extent is rounded up to whole steps.
+double waste(int64_t extent, int64_t step) {
+  return static_cast<double>(divided_up(extent, step) * step) / static_cast<double>(extent);
+}
+
+// For the loader and the finisher. Rows that are widened need them too.
+double staging(const PlaneResize& job, const PlaneKernel& kernel) {
+  const auto cycles = [](const Pixels& pixels, halops_dtype dtype, int64_t least_width) {
+    constexpr double kToCopyRow = 8;
+    return staging_cycles(pixels, dtype) +
+           (pixels.x.extent < least_width ? kToCopyRow * static_cast<double>(pixels.y.extent) : 0);
+  };
+  return cycles(job.input, kernel.input, kernel.least_input_width) +
+         cycles(job.output, kernel.output, kernel.least_output_width);
+}
+
+}  // namespace
+
+bool bytes_go_x_first(const PlaneResize& job) {
+  constexpr int kVectorBytes = 32;
+  const contracts::Variant variant = variant_of(Arithmetic::kFixed, HALOPS_UINT8, HALOPS_UINT8);
+  // A frame's alpha is filtered too, and dropped later.
+  const int64_t channels = job.input.channels.extent == 4 ? 3 : job.input.channels.extent;
+  return x_first_cycles(job, channels, kVectorBytes, variant).total() <=
+         y_first_cycles(job, kVectorBytes, variant).total();
+}
+
+Offer<Work> RowsResize::x_first(const char* name) const {
+  const auto kernel = machine.nearest(contracts::resize_x_first, variant, job.output.row_elements());
+  if (!kernel || has_wide_windows(job)) return {};
+  const tables::TermShape shape = contracts::term_shape(kernel->vector_bytes, variant);
+  const int64_t channels = job.input.channels.extent;
+
+  PlaneKernel planes{variant.input, variant.output, {}};
+  planes.least_input_width = divided_up(shape.window_elements(), channels);
+  planes.least_output_width = divided_up(kernel.least_extent, channels);
+  planes.strip_rows = contracts::kRowsToStep;
+  planes.has_input_strips = true;
+  planes.bind_columns = [*this, kernel, shape, channels](TapTable columns,
+                                                         int64_t width) -> PlaneKernel::BindRows {
+    contracts::ResizeXFirstArguments arguments;
+    arguments.x = term_arguments(std::move(columns), arithmetic, {channels, width * channels}, shape,
+                                 cheaper_terms(job, channels, variant).share_windows);
+    arguments.clips = job.clips();
+    return [*this, kernel, arguments](TapTable rows, const Pixels& input, const Pixels& output,
+                                      Axes outer) mutable {
+      const bool skips_rows = input.y.extent > static_cast<int64_t>(rows.sources.size());
+      arguments.input = input.flat_view(kInput);
+      arguments.rows = {skips_rows ? contracts::table_of(rows.drop_unread_inputs()) : contracts::TableData{}};
+      arguments.y = adapted_taps(std::move(rows), arithmetic, false, job.input.dtype);
+      arguments.output = output.flat_view(kOutput);
+      return Step(kernel, arguments, std::move(outer), job.work_of_output());
+    };
+  };
+
+  Cycles cycles = x_first_cycles(job, channels, kernel->vector_bytes, variant);
+  cycles.along_x *= waste(job.input.y.extent, planes.strip_rows);
+  const double elements =
+      static_cast<double>(job.output.elements()) * waste(job.output.row_elements(), kernel.least_extent);
+  return {name, [*this, planes] { return run_on_planes(job, planes, machine); },
+          elements * cycles.total() + staging(job, planes)};
+}
+
+Offer<Work> RowsResize::y_first(const char* name) const {
+  const auto kernel = machine.nearest(contracts::resize_y_first, variant, job.input.row_elements());
+  if (!kernel || has_wide_windows(job)) return {};
+  const int64_t channels = job.input.channels.extent;
+
+  PlaneKernel planes{variant.input, variant.output, {}};
+  planes.least_input_width = divided_up(kernel.least_extent, channels);
+  planes.strip_rows = contracts::strip_rows(is_floating(variant.weights));
+  planes.bind_columns = [*this, kernel, channels](TapTable columns, int64_t width) -> PlaneKernel::BindRows {
+    contracts::ResizeYFirstArguments arguments;
+    adapt(columns, arithmetic, false, job.input.dtype);
+    set_element_tables(arguments, columns, channels, width * channels,
+                       contracts::y_first_block(kernel->vector_bytes, variant));
+    arguments.x = tap_arguments(std::move(columns), arithmetic, false);
+    return [*this, kernel, arguments](TapTable rows, const Pixels& input, const Pixels& output,
+                                      Axes outer) mutable {
+      arguments.input = input.flat_view(kInput);
+      arguments.y = adapted_taps(std::move(rows), arithmetic, true, job.input.dtype);
+      arguments.output = output.flat_view(kOutput);
+      return Step(kernel, arguments, std::move(outer), job.work_of_output());
+    };
+  };
+
+  Cycles cycles = y_first_cycles(job, kernel->vector_bytes, variant);
+  cycles.along_x *= waste(job.output.y.extent, planes.strip_rows);
+  const double elements =
+      static_cast<double>(job.output.elements()) * waste(job.input.row_elements(), kernel.least_extent);
+  return {name, [*this, planes] { return run_on_planes(job, planes, machine); },
+          elements * cycles.total() + staging(job, planes)};
+}
+
+}  // namespace halops::glue
