@@ -31,11 +31,6 @@ std::vector<Stage> Group::specialize(Stage stage) const {
   return {stage.specialize(is_grown_), stage};
 }
 
-void run_as_tasks(Func stage, const std::vector<Var>& loops) {
-  fuse_into_task(stage, loops);
-  stage.parallel(task).never_partition({task});
-}
-
 void run_rows_as_tasks(Func output, const Expr& row_bytes) {
   constexpr int kTaskBytes = 32 * 1024;
   std::vector<VarOrRVar> loops;

@@ -46,7 +46,11 @@ void fuse_into_task(FuncOrStage stage, const std::vector<Halide::Var>& loops) {
 }
 
 // The same, and runs it on threads.
-void run_as_tasks(Halide::Func stage, const std::vector<Halide::Var>& loops);
+template <typename FuncOrStage>
+void run_as_tasks(FuncOrStage stage, const std::vector<Halide::Var>& loops) {
+  fuse_into_task(stage, loops);
+  stage.parallel(task).never_partition({task});
+}
 
 // Runs the loops y, z and n on threads, with several rows to a task where one would move few bytes.
 void run_rows_as_tasks(Halide::Func output, const Halide::Expr& row_bytes);

@@ -3,7 +3,6 @@
 #define HALOPS_SCHEDULES_CPU_RESIZE_TUNED_H
 
 #include "algorithms/resize.h"
-#include "algorithms/terms.h"
 #include "schedules/cpu/resize.h"
 #include "schedules/cpu/strips.h"
 #include "schedules/cpu/tuning.h"
@@ -20,9 +19,6 @@ struct FilteredRows {
 };
 
 void resize_y_first(algorithms::Pass down, FilteredRows across, Halide::Func output);
-
-void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across, algorithms::Pass down,
-                    Halide::Func output, const Spacing& rows, const Tuning& tuning);
 
 // Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,

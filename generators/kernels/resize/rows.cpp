@@ -5,6 +5,7 @@
 #include "kernels/common/kernel_generator.h"
 #include "kernels/resize/tap_inputs.h"
 #include "schedules/cpu/instructions.h"
+#include "schedules/cpu/resize_terms.h"
 #include "schedules/cpu/resize_tuned.h"
 
 namespace halops::generators {

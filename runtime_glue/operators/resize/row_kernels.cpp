@@ -17,7 +17,7 @@ constexpr double kToTap = 0.9;
 constexpr double kToTerm = 2.3;
 constexpr double kToSharedTerm = 1.5;
 constexpr double kToStore = 0.7;
-constexpr double kToTranspose = 4;  // On the way in, and again on the way out.
+constexpr double kToTranspose = 5;  // On the way in, and again on the way out.
 
 // For an element of the output, in each pass.
 struct Cycles {

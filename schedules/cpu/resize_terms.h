@@ -1,0 +1,16 @@
+// The resize whose pass along x goes first, by terms.
+#ifndef HALOPS_SCHEDULES_CPU_RESIZE_TERMS_H
+#define HALOPS_SCHEDULES_CPU_RESIZE_TERMS_H
+
+#include "algorithms/terms.h"
+#include "schedules/cpu/resize.h"
+#include "schedules/cpu/tuning.h"
+
+namespace halops::schedules::cpu {
+
+void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across, algorithms::Pass down,
+                    Halide::Func output, const Spacing& rows, const Tuning& tuning);
+
+}  // namespace halops::schedules::cpu
+
+#endif
