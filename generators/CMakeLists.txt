@@ -41,7 +41,7 @@ endfunction()
 halops_add_stages(shapes shapes shape_formula)
 halops_add_stages(moves moves)
 halops_add_stages(staging rgba)
-halops_add_stages(resize resize terms)
+halops_add_stages(resize resize terms narrowing)
 halops_add_stages(sample sample)
 halops_add_stages(morphology morphology)
 halops_add_stages(preprocess preprocess)
@@ -49,7 +49,8 @@ target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms
 target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms)
 target_sources(halops_resize_schedules PRIVATE ../schedules/cpu/instructions.cpp ../schedules/cpu/strips.cpp
                ../schedules/cpu/transpose.cpp)
-target_link_libraries(halops_preprocess_stages INTERFACE halops_resize_algorithms halops_staging_schedules)
+target_link_libraries(halops_preprocess_stages INTERFACE halops_resize_algorithms halops_resize_schedules
+                      halops_staging_schedules)
 
 foreach(family IN LISTS HALOPS_FAMILIES ITEMS shapes)
   set(program halops_${family}_generator)

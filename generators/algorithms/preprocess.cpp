@@ -1,5 +1,7 @@
 #include "algorithms/preprocess.h"
 
+#include <vector>
+
 #include "algorithms/convert.h"
 
 namespace halops::algorithms {
@@ -12,13 +14,23 @@ Func yuv_of_nv12(const Func& luma, const Func& chroma) {
   return yuv;
 }
 
+Expr gray_of_luma(const Expr& luma, const YuvMatrix& matrix) {
+  const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
+  return max(cast<int32_t>(luma), black) * white;
+}
+
+Expr tint_of_chroma(const Expr& channel, const Expr& u, const Expr& v, const YuvMatrix& matrix) {
+  const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
+  const std::vector<Expr> of_u = {0, green_u, blue_u};
+  const std::vector<Expr> of_v = {red_v, green_v, 0};
+  const Expr offset = (mux(channel, of_u) + mux(channel, of_v)) * 128 + black * white;
+  return cast<int32_t>(u) * mux(channel, of_u) + cast<int32_t>(v) * mux(channel, of_v) - offset;
+}
+
 Func rgb_of_yuv(const Func& yuv, const YuvMatrix& matrix) {
   constexpr int kBits = tables::kYuvFractionBits;
-  const auto& [black, white, red_v, green_u, green_v, blue_u] = matrix;
-  const Expr gray = cast<int32_t>(max(yuv(0, x, y, n), cast<uint8_t>(black))) * white;
-  const Expr u = cast<int32_t>(yuv(1, x, y, n)) - 128;
-  const Expr v = cast<int32_t>(yuv(2, x, y, n)) - 128;
-  const Expr sum = gray + (mux(c, {v * red_v, u * green_u + v * green_v, u * blue_u}) - black * white);
+  const Expr sum =
+      gray_of_luma(yuv(0, x, y, n), matrix) + tint_of_chroma(c, yuv(1, x, y, n), yuv(2, x, y, n), matrix);
   // Rounding takes fewer instructions once the lanes are narrow.
   const Expr halves = saturating_cast<int16_t>(sum >> (kBits - 1));
   Func rgb("rgb_of_yuv");

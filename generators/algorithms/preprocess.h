@@ -17,6 +17,11 @@ using YuvMatrix = std::array<Halide::Expr, tables::kYuvEntries>;
 // `luma` is over (x, y, n), and `chroma` has two channels at half the size.
 Halide::Func yuv_of_nv12(const Halide::Func& luma, const Halide::Func& chroma);
 
+// A colour is the sum of these two int32, which have tables::kYuvFractionBits. They take uint8 samples.
+Halide::Expr gray_of_luma(const Halide::Expr& luma, const YuvMatrix& matrix);
+Halide::Expr tint_of_chroma(const Halide::Expr& channel, const Halide::Expr& u, const Halide::Expr& v,
+                            const YuvMatrix& matrix);
+
 Halide::Func rgb_of_yuv(const Halide::Func& yuv, const YuvMatrix& matrix);
 
 struct Frame {

@@ -158,6 +158,20 @@ WindowedResize resize_by_windows(const Func& image, const Along& first, const Al
   return {inner, outer, converted(outer.sum, arithmetic[1].finish)};
 }
 
+Halving halve(const Func& pairs) {
+  const RDom box(0, 2, 0, 2, "box");
+  std::vector<Var> here = pairs.args();
+  std::vector<Expr> source(here.begin(), here.end());
+  source[0] = 2 * here[0] + box.x;
+  source[1] = box.y;
+  here.erase(here.begin() + 1);
+  Halving stages{Func("sum_of_four"), box.x, box.y, Func("mean_of_four")};
+  stages.sum(here) = cast<uint16_t>(2);
+  stages.sum(here) += cast<uint16_t>(pairs(source));
+  stages.mean(here) = saturating_cast<uint8_t>(reinterpret<int16_t>(stages.sum(here) >> 2));
+  return stages;
+}
+
 GeneralResize resize(const Func& image, const Expr& channels, const std::array<Taps, 3>& taps,
                      const ResizeArithmetic& arithmetic, Type output_type) {
   const Type type = image.type();

@@ -95,6 +95,16 @@ struct WindowedResize {
 WindowedResize resize_by_windows(const Halide::Func& image, const Along& first, const Along& second,
                                  const std::array<PassArithmetic, 2>& arithmetic);
 
+struct Halving {
+  Halide::Func sum;
+  Halide::RVar across, down;
+  Halide::Func mean;
+};
+
+// The means of four uint8, with halves rounded up. `pairs` is over (x, k, ...), where 2x and 2x + 1 are
+// neighbours along a row and k is one of two rows. The results lack k.
+Halving halve(const Halide::Func& pairs);
+
 // The choices of the general resize. The Exprs are booleans.
 struct ResizeArithmetic {
   Halide::Expr clips;       // Each pass clips to the type's range.

@@ -29,16 +29,6 @@ Expr value_of(const Expr& word, Type element) {
   return reinterpret(Int(word.type().bits()), word);
 }
 
-Narrowing narrowed(const Expr& sum, const tables::TermShape& shape) {
-  const int group = shape.group_sums();
-  std::vector<Expr> lanes(shape.sums());
-  for (int i = 0; i < shape.sums(); ++i) lanes[i] = shape.place_of(i / group) * group + i % group;
-  Narrowing stages{Func("wide_sums"), Func("narrow_sums")};
-  stages.wide(x, z, y, n) = sum;
-  stages.narrow(x, z, y, n) = saturating_cast<int16_t>(stages.wide(mux(x, lanes), z, y, n));
-  return stages;
-}
-
 }  // namespace
 
 TermPass filter_by_terms(const Func& rows, const Terms& terms, const PassArithmetic& arithmetic) {
@@ -62,7 +52,9 @@ TermPass filter_by_terms(const Func& rows, const Terms& terms, const PassArithme
     // The high half alone may overflow, and unsigned numbers wrap.
     const Expr whole =
         has_halves ? cast<int32_t>(cast<uint32_t>(sum(0)) + (cast<uint32_t>(sum(1)) << 16)) : Expr(sum(0));
-    pass.narrowing = narrowed(whole >> arithmetic.dropped_bits, terms.shape);
+    Func wide("wide_sums");
+    wide(x, z, y, n) = whole >> arithmetic.dropped_bits;
+    pass.narrowing = narrowed_in_turns(wide, Int(16), terms.shape.vector_bytes);
     steps = pass.narrowing->narrow;
     finish = arithmetic.after_narrowing;
   }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "algorithms/narrowing.h"
 #include "algorithms/resize.h"
 #include "tables/term_table.h"
 
@@ -28,16 +29,10 @@ struct LookUp {
   Halide::Func windows, picks, picked;
 };
 
-// Integer sums over (x within a step, the step z, y, n): in int32 as their groups lie in the vectors, and
-// saturated to int16 in the order of the outputs.
-struct Narrowing {
-  Halide::Func wide, narrow;
-};
-
 struct TermPass {
   LookUp look_up;
-  std::optional<Narrowing> narrowing;
-  Halide::Func sums;  // Over (x within a step, the step z, the half c of the weights, y, n).
+  std::optional<Narrowing> narrowing;  // Of integer sums, over (x within a step, z, y, n).
+  Halide::Func sums;                   // Over (x within a step, the step z, the half c of the weights, y, n).
   Halide::RVar tap, term;
   Halide::Func result;  // Over (x, y, n).
 };

@@ -6,9 +6,11 @@
 #include "api/call_key.h"
 #include "api/calls.h"
 #include "api/plan_cache.h"
+#include "api/recent_plans.h"
 #include "base/refusal.h"
 #include "base/validation.h"
 #include "execution/devices/device.h"
+#include "operators/common/candidates.h"
 #include "operators/preprocess/query_frames.h"
 
 namespace halops::glue {
@@ -82,10 +84,20 @@ class Call {
     return made;
   }
 
-  PlanCache::Plan cached_plan(halops_target target, void* stream) {
+  PlanCache::Plan plan_on_cpu(halops_target target) {
+    if (forced_candidate != nullptr) return std::make_shared<halops_plan>(plan(Machine(target)));
+    std::string key = this->key();
+    PlanCache::Plan found = recent_plan(key, target);
+    if (found) return found;
+    found = std::make_shared<halops_plan>(plan(Machine(target)));
+    keep_recent_plan(std::move(key), target, found);
+    return found;
+  }
+
+  PlanCache::Plan plan_on_gpu(halops_target target, void* stream) {
     Device& gpu = device_for(device().index, stream);
     PlanCache& plans = plans_on(gpu);
-    std::string key = call_key(built_.name, parts_, built_.descriptor->attributes(), &options_);
+    std::string key = this->key();
     PlanCache::Plan found = plans.find(key);
     if (!found) {
       found = std::make_shared<halops_plan>(plan(target, stream));
@@ -100,6 +112,8 @@ class Call {
   }
 
  private:
+  std::string key() { return call_key(built_.name, parts_, built_.descriptor->attributes(), &options_); }
+
   const BuiltOperator& built_;
   AnyOptions options_;
   Parts parts_;
@@ -137,8 +151,9 @@ halops_status run_call(halops_context* context, OperatorId id, const Inputs& inp
     const std::array<halops_tensor, 2> pair = {*inputs.first,
                                                inputs.second == nullptr ? halops_tensor{} : *inputs.second};
     const halops_tensor* tensors = inputs.frame_count > 0 ? inputs.first : pair.data();
-    if (!is_gpu(target)) return call.plan(Machine(target)).run(tensors, *output, settings);
-    call.cached_plan(target, settings.stream)->run(tensors, *output, settings);
+    const PlanCache::Plan plan =
+        is_gpu(target) ? call.plan_on_gpu(target, settings.stream) : call.plan_on_cpu(target);
+    plan->run(tensors, *output, settings);
   });
 }
 

@@ -109,6 +109,9 @@ constexpr int vectors_of_input(int vector_bytes, const Variant& variant) {
 
 constexpr int vector_of_floats(int vector_bytes, const Variant& /*variant*/) { return vector_bytes / 4; }
 
+// For a form whose rows are a whole number of these, in pixels.
+constexpr int block_of_pixels(int vector_bytes, const Variant& /*variant*/) { return vector_bytes; }
+
 // One way to compute something, and the generator of the same name.
 template <typename FormArguments>
 struct Form {

@@ -30,17 +30,18 @@ struct BorderArguments {
 
 HALOPS_FORM(preprocess_border, BorderArguments, any_extent);
 
-// The loader of NV12, from dense rows (x, y) of an even number of pixels to dense RGB (c, x, y).
+// The loader of NV12, over dense rows (x, y) of whole blocks.
 struct Nv12Arguments {
   View<2> luma, chroma;
   List rows;          // As in contracts/staging.h.
   int32_t first_row;  // 0 or 1: where those count from.
   YuvMatrix matrix;
-  View<3> output;
-  HALOPS_ARGUMENTS(luma, chroma, rows, first_row, matrix, output);
+  bool swaps;  // For BGR.
+  View<2> output;
+  HALOPS_ARGUMENTS(luma, chroma, rows, first_row, matrix, swaps, output);
 };
 
-HALOPS_FORM(load_nv12, Nv12Arguments, any_extent);
+HALOPS_FORM(load_nv12, Nv12Arguments, block_of_pixels);
 
 // The finisher, from dense pixels of 1, 3 or 4 levels to the model's input. Both are over (c, x, y).
 struct NormalizeArguments {

@@ -84,6 +84,15 @@ constexpr int x_first_outputs(int vector_bytes, const Variant& variant) {
 // Vectors run along the output's rows.
 HALOPS_FORM(resize_x_first, ResizeXFirstArguments, x_first_outputs);
 
+// The mean of each 2x2 pixels, with halves rounded up. Over dense rows (x, y) of whole blocks. A variant's
+// mode is its channels.
+struct ResizeHalvesArguments {
+  View<2> input, output;
+  HALOPS_ARGUMENTS(input, output);
+};
+
+HALOPS_FORM(resize_halves, ResizeHalvesArguments, block_of_pixels);
+
 // After a pass along y, the one along x runs on transposed strips of this many rows, which share the work of
 // finding a tap. uint8 gets more of them, as it seldom comes in small planes.
 constexpr int strip_rows(bool has_float_sums) { return has_float_sums ? 16 : 32; }

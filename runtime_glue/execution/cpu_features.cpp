@@ -2,6 +2,7 @@
 
 #ifndef __aarch64__
 #include <cpuid.h>
+#include <xmmintrin.h>
 #endif
 
 namespace halops::glue {
@@ -10,6 +11,12 @@ namespace halops::glue {
 
 // Every such CPU has NEON, and the kernels use no later extension.
 Features cpu_features() { return kNeon; }
+
+uint64_t floating_point_mode() {
+  uint64_t control = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(control));
+  return control;
+}
 
 #else
 
@@ -41,6 +48,8 @@ Features cpu_features() {
   static const Features features = detected_features();
   return features;
 }
+
+uint64_t floating_point_mode() { return _mm_getcsr() & ~_MM_EXCEPT_MASK; }
 
 #endif
 

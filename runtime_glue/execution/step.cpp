@@ -161,6 +161,14 @@ size_t Step::device_bytes() const {
   return device_bytes_ + (if_misaligned_.empty() ? 0 : if_misaligned_[0].device_bytes());
 }
 
+size_t Step::host_bytes() const {
+  size_t bytes = sizeof(Step) + arguments_.capacity() * sizeof(Argument) + dims_.capacity() * sizeof(Dim);
+  for (const Argument& argument : arguments_) {
+    if (argument.table) bytes += argument.bytes / argument.table.use_count();
+  }
+  return bytes;
+}
+
 bool Step::is_aligned(const TensorData& data) const {
   return std::all_of(arguments_.begin(), arguments_.end(), [&](const Argument& view) {
     return view.kind != Argument::kView ||

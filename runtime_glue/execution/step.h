@@ -54,6 +54,8 @@ class Step {
   // Moves the tables and constants there, and runs there from now on.
   void move_to(Device& device);
   size_t device_bytes() const;
+  // Roughly, with its share of the tables that other steps have too.
+  size_t host_bytes() const;
 
   // The bytes that a copy would move in the time of one call of the kernel, and of all its calls.
   double work_of_call() const { return output_bytes_ * static_cast<double>(part_) * cost_; }

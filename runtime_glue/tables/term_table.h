@@ -16,6 +16,10 @@ constexpr int kWindowBytes = 16;
 // which stands for zero.
 constexpr uint8_t kNoByte = 0x80;
 
+// x86 narrows two vectors of integers 16 bytes at a time, and in turns. Of their groups of 16 bytes, this is
+// the one that comes nth.
+constexpr int in_turns(int nth, int groups) { return nth % 2 * (groups / 2) + nth / 2; }
+
 // A row's outputs are made in steps of this many vectors of sums.
 constexpr int kVectorsToStep = 2;
 
@@ -36,11 +40,8 @@ struct TermShape {
   constexpr int picks() const { return groups() * window_picks(); }
   constexpr int sums() const { return groups() * group_sums(); }
 
-  // Where in the vectors a group lies. x86 narrows two vectors of integers 16 bytes at a time and in turns,
-  // so this order saves sorting them again.
-  constexpr int place_of(int group) const {
-    return taps_to_sum() == 1 ? group : group % 2 * (groups() / 2) + group / 2;
-  }
+  // Where in the vectors a group lies. Integers then need no sorting once they are narrowed.
+  constexpr int place_of(int group) const { return taps_to_sum() == 1 ? group : in_turns(group, groups()); }
 };
 
 // A row of interleaved channels, which is at least a window long.

@@ -20,7 +20,7 @@ struct Instruction {
 };
 
 // All of them pick within 16 bytes, and give zero for tables::kNoByte.
-std::optional<Instruction> shuffle_by_table(const Target& target) {
+std::optional<Instruction> byte_shuffle(const Target& target) {
   const auto on_bytes = [](const char* name, int lanes) {
     return Instruction{name, UInt(8, lanes), UInt(8, lanes)};
   };
@@ -31,11 +31,15 @@ std::optional<Instruction> shuffle_by_table(const Target& target) {
   return {};
 }
 
-// Takes 16 bytes of each operand in turns. Halide would sort the lanes, and LLVM fail to cancel that.
-std::optional<Instruction> pack_in_turns(const Target& target) {
-  if (target.has_feature(Target::AVX512_Skylake))
-    return {{"llvm.x86.avx512.packssdw.512", Int(16, 32), Int(32, 16)}};
-  if (target.has_feature(Target::AVX2)) return {{"llvm.x86.avx2.packssdw", Int(16, 16), Int(32, 8)}};
+// To int16 or uint8. Vectors of 16 bytes are simply joined, which Halide does well.
+std::optional<Instruction> pack(Type narrow, const Target& target) {
+  const auto of_width = [&](const std::string& prefix, const char* suffix, int bytes) {
+    const int lanes = bytes / narrow.bytes();
+    return Instruction{prefix + (narrow == Int(16) ? "packssdw" : "packuswb") + suffix,
+                       narrow.with_lanes(lanes), Int(2 * narrow.bits(), lanes / 2)};
+  };
+  if (target.has_feature(Target::AVX512_Skylake)) return of_width("llvm.x86.avx512.", ".512", 64);
+  if (target.has_feature(Target::AVX2)) return of_width("llvm.x86.avx2.", "", 32);
   return {};
 }
 
@@ -66,10 +70,10 @@ struct Lesson : IntImm {
   Instruction instruction;
 };
 
-// One of the vectors of a stage.
+// A stage has `vectors` for each vector of the result, and this is the nth of them.
 struct Operand {
   Func stage;
-  int vector = 0;
+  int nth = 0, vectors = 1;
 };
 
 class ByInstruction : public IRMutator {
@@ -83,15 +87,18 @@ class ByInstruction : public IRMutator {
   Stmt visit(const Store* op) override {
     if (op->name != name_) return IRMutator::visit(op);
     const Type type = op->value.type();
-    _halide_user_assert(equal(op->index, Ramp::make(0, 1, type.lanes()))) << name_ << " is several vectors";
+    const auto* ramp = op->index.as<Ramp>();
     const int bytes = bytes_of(type);
-    _halide_user_assert(bytes % bytes_of(instruction_.result) == 0) << name_ << " fills no vector";
+    _halide_user_assert(ramp != nullptr && is_const(ramp->base) && bytes % bytes_of(instruction_.result) == 0)
+        << name_ << " is not made in whole vectors, in registers";
+    const auto vector = static_cast<int>(*as_const_int(ramp->base) / type.lanes());
     // A schedule's vectors may be wider than the target's.
     std::vector<Expr> pieces;
     for (int offset = 0; offset < bytes; offset += bytes_of(instruction_.result)) {
-      pieces.push_back(Call::make(instruction_.result, "taught " + instruction_.name,
-                                  {load(operands_[0], bytes, offset), load(operands_[1], bytes, offset)},
-                                  Call::PureExtern));
+      pieces.push_back(
+          Call::make(instruction_.result, "taught " + instruction_.name,
+                     {load(operands_[0], vector, bytes, offset), load(operands_[1], vector, bytes, offset)},
+                     Call::PureExtern));
     }
     return Block::make(Evaluate::make(Expr(new Lesson(instruction_))),
                        Store::make(name_, reinterpret(type, Shuffle::make_concat(pieces)), op->index,
@@ -100,10 +107,11 @@ class ByInstruction : public IRMutator {
 
   static int bytes_of(Type type) { return type.lanes() * type.bytes(); }
 
-  Expr load(const Operand& operand, int vector_bytes, int offset) const {
+  Expr load(const Operand& operand, int vector, int vector_bytes, int offset) const {
     const int element = operand.stage.type().bytes();
     const int lanes = bytes_of(instruction_.operand) / element;
-    const Expr index = Ramp::make((operand.vector * vector_bytes + offset) / element, 1, lanes);
+    const Expr index =
+        Ramp::make(((vector * operand.vectors + operand.nth) * vector_bytes + offset) / element, 1, lanes);
     return reinterpret(instruction_.operand,
                        Load::make(operand.stage.type().with_lanes(lanes), operand.stage.name(), index, {}, {},
                                   const_true(lanes), {}));
@@ -116,15 +124,17 @@ class ByInstruction : public IRMutator {
 
 }  // namespace
 
-void teach_instructions(Pipeline pipeline, const algorithms::TermPass& stages, const Target& target) {
-  if (const auto shuffle = shuffle_by_table(target)) {
-    const auto& [windows, picks, picked] = stages.look_up;
-    pipeline.add_custom_lowering_pass(new ByInstruction(picked, *shuffle, {{{windows}, {picks}}}));
-  }
-  if (const auto pack = pack_in_turns(target); pack && stages.narrowing) {
-    const auto& [wide, narrow] = *stages.narrowing;
-    pipeline.add_custom_lowering_pass(new ByInstruction(narrow, *pack, {{{wide, 0}, {wide, 1}}}));
-  }
+void shuffle_by_table(Pipeline pipeline, const algorithms::LookUp& stages, const Target& target) {
+  if (const auto instruction = byte_shuffle(target))
+    pipeline.add_custom_lowering_pass(
+        new ByInstruction(stages.picked, *instruction, {{{stages.windows}, {stages.picks}}}));
+}
+
+void pack_in_turns(Pipeline pipeline, const algorithms::Narrowing& stages, const Target& target) {
+  const auto& [wide, narrow] = stages;
+  if (const auto instruction = pack(narrow.type(), target))
+    pipeline.add_custom_lowering_pass(
+        new ByInstruction(narrow, *instruction, {{{wide, 0, 2}, {wide, 1, 2}}}));
 }
 
 }  // namespace halops::schedules::cpu

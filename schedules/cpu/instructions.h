@@ -8,11 +8,16 @@
 
 namespace halops::schedules::cpu {
 
-// `picked` becomes one shuffle by table: vpshufb on x86, and tbl on ARM. On x86, `narrow` becomes one
-// vpackssdw. Each of the two must be scheduled as a single vector, from stages that hold nothing but its
-// operands.
-void teach_instructions(Halide::Pipeline pipeline, const algorithms::TermPass& stages,
-                        const Halide::Target& target);
+// Each of these makes a stage one instruction, where the target has it. The stage must be scheduled a vector
+// at a time, and its operands must be stored over the same range as it.
+
+// `picked` becomes vpshufb on x86, and tbl on ARM.
+void shuffle_by_table(Halide::Pipeline pipeline, const algorithms::LookUp& stages,
+                      const Halide::Target& target);
+
+// `narrow` becomes vpackssdw or vpackuswb. Halide would sort their lanes, and LLVM fail to cancel that.
+void pack_in_turns(Halide::Pipeline pipeline, const algorithms::Narrowing& stages,
+                   const Halide::Target& target);
 
 }  // namespace halops::schedules::cpu
 

@@ -9,24 +9,25 @@ namespace halops::schedules::cpu {
 using namespace Halide;
 using namespace algorithms;
 
-void load_nv12(Func planes, Func output, const Tuning& tuning) {
-  const int lanes = tuning.vector_bytes;
-  const Var parity("parity");
-  const Expr is_wide = extent_of(output, x) >= lanes;
-  output.never_partition_all();
-  along_pixels(output.specialize(is_wide), 3, lanes);
-  // Two neighbours share their chroma.
-  planes.compute_at(output, y)
-      .hoist_storage_root()
-      .reorder_storage(x, c)
-      .bound(c, 0, 3)
-      .align_bounds(x, 2)
-      .split(x, x, parity, 2, TailStrategy::RoundUp)
-      .reorder(parity, c, x)
-      .unroll(parity)
-      .unroll(c)
+void load_nv12(Nv12Stages stages, const Expr& swaps, Func output, const Tuning& tuning) {
+  const int bytes = tuning.vector_bytes;
+  output.split(x, block, lane, 3 * bytes, TailStrategy::RoundUp)
+      .vectorize(lane, bytes)
+      .unroll(lane)
       .never_partition_all();
-  planes.specialize(is_wide).vectorize(x, lanes / 2, TailStrategy::ShiftInwards).never_partition_all();
+  output.specialize(swaps);
+  const auto in_registers = [&](Func stage, int extent, int lanes) {
+    stage.compute_at(output, block).bound(x, 0, extent).bound_extent(z, 1).vectorize(x, lanes).unroll(x);
+    for (const Var& axis : stage.args()) {
+      if (axis.same_as(c) || axis.same_as(k)) stage.bound(axis, 0, axis.same_as(c) ? 3 : 2).unroll(axis);
+    }
+  };
+  in_registers(stages.tints, bytes / 4, bytes / 4);
+  in_registers(stages.to_halves.wide, bytes / 2, bytes / 4);
+  in_registers(stages.to_halves.narrow, bytes / 2, bytes / 2);
+  in_registers(stages.to_bytes.wide, bytes, bytes / 2);
+  in_registers(stages.to_bytes.narrow, bytes, bytes);
+  in_registers(stages.sorted, 3 * bytes, bytes);
 }
 
 void normalize(Func planes, const OutputImageParam& input, Func output, const Tuning& tuning) {

@@ -4,12 +4,19 @@
 
 #include <Halide.h>
 
+#include "algorithms/narrowing.h"
 #include "schedules/cpu/tuning.h"
 
 namespace halops::schedules::cpu {
 
-// In these two, `planes` holds a row's three channels apart.
-void load_nv12(Halide::Func planes, Halide::Func output, const Tuning& tuning);
+// Those of a block, in order.
+struct Nv12Stages {
+  Halide::Func tints{"tints"};
+  algorithms::Narrowing to_halves, to_bytes;
+  Halide::Func sorted{"sorted"};
+};
+
+void load_nv12(Nv12Stages stages, const Halide::Expr& swaps, Halide::Func output, const Tuning& tuning);
 void normalize(Halide::Func planes, const Halide::OutputImageParam& input, Halide::Func output,
                const Tuning& tuning);
 

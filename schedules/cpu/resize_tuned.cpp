@@ -54,6 +54,39 @@ void resize_y_first(Pass down, FilteredRows across, Func output) {
   sum_in_registers(down, LoopLevel(blocks, block), x, across.blocks.width);
 }
 
+void resize_halves(Func spans, Func pairs, Halving halving, Func output, int block_width,
+                   const Tuning& tuning) {
+  constexpr int kTaskRows = 16;
+  const int bytes = tuning.vector_bytes;
+  output.split(x, block, lane, block_width, TailStrategy::RoundUp)
+      .vectorize(lane, bytes)
+      .unroll(lane)
+      .split(y, yo, yi, kTaskRows, TailStrategy::GuardWithIf)
+      .never_partition_all();
+  run_as_tasks(output, {yo, n});
+  for (Func stage : {spans, pairs})
+    stage.compute_at(output, block)
+        .bound(x, 0, 2 * block_width)
+        .bound_extent(z, 1)
+        .vectorize(x, bytes)
+        .unroll(x)
+        .unroll(k);
+  halving.sum.compute_at(output, block)
+      .bound(x, 0, block_width)
+      .bound_extent(z, 1)
+      .vectorize(x, bytes / 2)
+      .unroll(x);
+  // Neighbours add up in one instruction.
+  halving.sum.update()
+      .split(x, x, lane, bytes / 2)
+      .reorder(halving.across, lane, halving.down, x)
+      .atomic()
+      .vectorize(halving.across)
+      .vectorize(lane)
+      .unroll(halving.down)
+      .unroll(x);
+}
+
 void resize_channels(Pass down, Func between, Pass across, Func output, const Spacing& columns,
                      const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;

@@ -20,6 +20,10 @@ struct FilteredRows {
 
 void resize_y_first(algorithms::Pass down, FilteredRows across, Halide::Func output);
 
+// `spans` and `pairs` are a block's two rows, as they are stored and with neighbours side by side.
+void resize_halves(Halide::Func spans, Halide::Func pairs, algorithms::Halving halving, Halide::Func output,
+                   int block_width, const Tuning& tuning);
+
 // Nothing is transposed.
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,
                      Halide::Func output, const Spacing& columns, const Tuning& tuning);

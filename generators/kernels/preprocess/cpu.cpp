@@ -9,34 +9,6 @@ namespace {
 using namespace Halide;
 using namespace algorithms;
 
-// contracts::Nv12Arguments.
-struct LoadNv12 : KernelGenerator<LoadNv12> {
-  Input<Buffer<uint8_t, 3>> luma{"luma"}, chroma{"chroma"};
-  Input<Buffer<int32_t, 1>> rows{"rows"};
-  Input<int32_t> first_row{"first_row"};
-  Input<int32_t[tables::kYuvEntries]> matrix{"matrix"};
-  Output<Buffer<uint8_t, 4>> output{"output"};
-
-  Func planes{"planes"};
-
-  static Expr element(const ImageParam& plane, const Expr& column) {
-    has_dense_rows(plane);
-    return plane(index_into(column, plane.dim(0).extent()), index_into(y, plane.dim(1).extent()), n);
-  }
-
-  void define() {
-    const Func yuv =
-        yuv_of_nv12(lambda(x, y, n, element(luma, x)), lambda(c, x, y, n, element(chroma, 2 * x + c)));
-    const Expr row = index_into(first_row + listed_row(rows, y), luma.dim(1).extent());
-    planes(c, x, y, n) = rgb_of_yuv(yuv, yuv_matrix_of(matrix))(c, x, row, n);
-    output(c, x, y, n) = planes(c, x, y, n);
-    has_dense_rows(output);
-    output.dim(0).set_extent(3).dim(1).set_stride(3);
-  }
-
-  void schedule_cpu() { schedules::cpu::load_nv12(planes, output, tuning()); }
-};
-
 // contracts::NormalizeArguments.
 struct Normalize : KernelGenerator<Normalize> {
   Input<Buffer<uint8_t, 4>> input{"input"};
@@ -137,7 +109,6 @@ struct PreprocessBorder : KernelGenerator<PreprocessBorder> {
 }  // namespace
 }  // namespace halops::generators
 
-HALIDE_REGISTER_GENERATOR(halops::generators::LoadNv12, load_nv12)
 HALIDE_REGISTER_GENERATOR(halops::generators::Normalize, normalize)
 HALIDE_REGISTER_GENERATOR(halops::generators::PreprocessNearest, preprocess_nearest)
 HALIDE_REGISTER_GENERATOR(halops::generators::PreprocessBorder, preprocess_border)

@@ -14,6 +14,9 @@ halops_kernel(resize_windows GENERAL GPU_GENERAL ${as_opencv})
 # ---- CPUs ----
 
 halops_kernel(resize_x_first TUNED ${as_opencv})
+foreach(pixel gray rgb rgba)
+  halops_kernel(resize_halves NARROW TYPE uint8 MODE ${pixel} EXTRA_FOR resize SERVES uint8)
+endforeach()
 set(floats float32 ${HALOPS_STAGED_TYPES})
 foreach(form resize_x_first resize_y_first)
   foreach(weights int16 int32 float32)

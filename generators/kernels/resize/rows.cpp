@@ -84,7 +84,8 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
 
   void schedule_cpu() {
     schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(), tuning());
-    schedules::cpu::teach_instructions(get_pipeline(), across, get_target());
+    schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
+    if (across.narrowing) schedules::cpu::pack_in_turns(get_pipeline(), *across.narrowing, get_target());
   }
 };
 

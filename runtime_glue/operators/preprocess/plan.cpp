@@ -82,6 +82,13 @@ Passes passes_of(const Placement& placement, const Source& source, const Pixels&
   return passes;
 }
 
+// Whether the outputs are neighbouring inputs, in order.
+bool is_range(const TapTable& table) {
+  const auto skips = [](int32_t source, int32_t next) { return next != source + 1; };
+  return table.taps == 1 &&
+         std::adjacent_find(table.sources.begin(), table.sources.end(), skips) == table.sources.end();
+}
+
 class ImagePlanner {
  public:
   ImagePlanner(const Source& source, const Destination& destination, const Placement& placement,
@@ -103,6 +110,7 @@ class ImagePlanner {
       planes_.load = [this](Tiler& tiler, const InputWindow& window, int64_t least_width) {
         return source_.load(tiler, window, least_width);
       };
+    if (takes_levels() && !swaps_) return;
     planes_.finish = [this](Tiler& tiler, const Pixels& levels, const Pixels& tile) {
       normalize(tiler, levels, tile);
     };
@@ -110,8 +118,8 @@ class ImagePlanner {
 
   Work work() const {
     if (machine_.is_gpu()) return only(on_gpu());
-    auto work = first_of<Work>(
-        *this, {&ImagePlanner::by_picking, &ImagePlanner::by_tuned_resize, &ImagePlanner::by_general_resize});
+    auto work = first_of<Work>(*this, {&ImagePlanner::by_converting, &ImagePlanner::by_picking,
+                                       &ImagePlanner::by_tuned_resize, &ImagePlanner::by_general_resize});
     if (!work)
       refuse("a frame or the output has a stride of 2^31 or more within an image, expected at most ",
              kMaxExtent);
@@ -125,7 +133,52 @@ class ImagePlanner {
     tiler.add(machine_.require(contracts::normalize, destination_.variant()), arguments, levels, tile);
   }
 
+  // Whether the output can be written as a resized image is.
+  bool takes_levels() const {
+    const Pixels& output = destination_.pixels;
+    return destination_.normalization.keeps_levels() && output.has_flat_rows() &&
+           output.channels.extent == source_.pixels().channels.extent;
+  }
+
+  // Where nothing is resized.
+  Offer<Work> by_converting() const {
+    if (!is_range(*planes_.columns) || !is_range(*planes_.rows)) return {};
+    return {"preprocess_converted", [this]() -> std::optional<Work> {
+              const Pixels& output = destination_.pixels;
+              const auto tiles_of = [&](int64_t extent, int64_t most) {
+                return even_ranges(extent, machine_.cuts_tiles() ? most : extent);
+              };
+              constexpr int64_t kTilePixels = kTileBytes / 8;
+              Tiler tiler(machine_, planes_.outer);
+              for (const IndexRange rows : tiles_of(output.y.extent, kTilePixels / output.x.extent)) {
+                for (const IndexRange columns : tiles_of(output.x.extent, kTilePixels))
+                  convert_tile(tiler, rows, columns);
+              }
+              Work work;
+              if (!std::move(tiler).append_to(work)) return {};
+              return work;
+            }};
+  }
+
+  void convert_tile(Tiler& tiler, IndexRange rows, IndexRange columns) const {
+    const auto inputs_of = [](const TapTable& table, IndexRange outputs) {
+      return IndexRange{table.sources[outputs.begin], table.sources[outputs.end - 1] + 1};
+    };
+    const InputWindow window{inputs_of(*planes_.columns, columns), inputs_of(*planes_.rows, rows), {}};
+    const Pixels tile = destination_.pixels.rows(rows).columns(columns);
+    tiler.start_tile();
+    if (!source_.is_nv12())
+      return normalize(
+          tiler, tiler.load(source_.pixels().rows(window.rows).columns(window.columns), {}, HALOPS_UINT8),
+          tile);
+    if (takes_levels()) return source_.convert(tiler, window, swaps_, tile);
+    normalize(tiler, source_.load(tiler, window, 0), tile);
+  }
+
   Offer<Work> by_picking() const {
+    // Converting whole rows of NV12 costs about a tenth as much for each pixel.
+    constexpr double kLeastNv12Step = 8;
+    if (source_.is_nv12() && planes_.column_step < kLeastNv12Step) return {};
     const Pixels& output = destination_.pixels;
     const auto kernel = machine_.find(contracts::preprocess_nearest, destination_.variant(), output.x.extent);
     if (!kernel || !passes_.only_pick() || !(output.has_planar_rows() || output.has_flat_rows())) return {};

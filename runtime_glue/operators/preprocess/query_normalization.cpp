@@ -86,4 +86,11 @@ Normalization::Normalization(const halops_preprocess_options& options)
   zero_point = static_cast<int32_t>(options.zero_point);
 }
 
+bool Normalization::keeps_levels() const {
+  for (int64_t channel = 0; channel < channels; ++channel) {
+    if (centres[channel] != 0 || gains[channel] != quant_scale) return false;
+  }
+  return dtype == HALOPS_UINT8 && zero_point == 0;
+}
+
 }  // namespace halops::glue

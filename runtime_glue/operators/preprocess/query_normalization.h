@@ -13,6 +13,9 @@ namespace halops::glue {
 struct Normalization {
   explicit Normalization(const halops_preprocess_options& options);
 
+  // Whether the numbers are the levels themselves.
+  bool keeps_levels() const;
+
   int64_t channels;
   // A value is (level - centre) * gain. That has less error than a multiply-add, and the same on every
   // target.

@@ -61,29 +61,48 @@ Source::Source(const Operands& call, const Frame& frame, const Placement& placem
 }
 
 Pixels Source::load(Tiler& tiler, const InputWindow& window, int64_t least_width) const {
+  return load(tiler, window, least_width, false, nullptr);
+}
+
+void Source::convert(Tiler& tiler, const InputWindow& window, bool swaps, const Pixels& output) const {
+  tiler.finish(load(tiler, window, 0, swaps, &output), output);
+}
+
+Pixels Source::load(Tiler& tiler, const InputWindow& window, int64_t least_width, bool swaps,
+                    const Pixels* output) const {
   // A U, V pair serves two rows and two columns.
   const IndexRange pairs = {window.columns.begin / 2, (window.columns.end + 1) / 2};
   const IndexRange rows = {window.rows.begin / 2 * 2, window.rows.end};
+  const auto kernel = tiler.machine().require(contracts::load_nv12);
+  const int64_t width = std::max<int64_t>(2 * pairs.size(), kernel.least_extent);
   Pixels luma = pixels_.rows(rows).columns({2 * pairs.begin, std::min(2 * pairs.end, pixels_.x.extent)});
   luma.channels = {};
-  luma = tiler.load(luma, {}, HALOPS_UINT8, 2 * pairs.size());
-  const Pixels chroma =
-      tiler.load(chroma_.rows({rows.begin / 2, (rows.end + 1) / 2}).columns(pairs), {}, HALOPS_UINT8);
+  luma = tiler.load(luma, {}, HALOPS_UINT8, width);
+  const Pixels chroma = tiler.load(chroma_.rows({rows.begin / 2, (rows.end + 1) / 2}).columns(pairs), {},
+                                   HALOPS_UINT8, width / 2);
 
   const int64_t skipped = window.columns.begin % 2;
   Pixels shape = luma;
   shape.channels.extent = 3;
   shape.y.extent = window.picked.count > 0 ? window.picked.count : window.rows.size();
-  const Pixels rgb = tiler.allocate(shape, HALOPS_UINT8, least_width + skipped);
+  const Pixels rgb = output != nullptr && output->x.extent == width && skipped == 0
+                         ? *output
+                         : tiler.allocate(shape, HALOPS_UINT8, least_width + skipped);
 
   contracts::Nv12Arguments arguments;
-  arguments.luma = luma.flat_view(kInput);
-  arguments.chroma = chroma.flat_view(kSecond);
   arguments.rows = window.picked;
   arguments.first_row = window.rows.begin - rows.begin;
   arguments.matrix = matrix_;
-  arguments.output = rgb.columns({0, luma.x.extent}).view(kOutput);
-  tiler.add(linked(Step(tiler.machine().require(contracts::load_nv12), arguments, {}), luma, rgb, chroma.at));
+  arguments.swaps = swaps;
+  for (const IndexRange columns : whole_blocks(width, kernel.least_extent)) {
+    const Pixels own_luma = luma.columns(columns);
+    const Pixels own_chroma = chroma.columns({columns.begin / 2, columns.end / 2});
+    const Pixels own_rgb = rgb.columns(columns);
+    arguments.luma = own_luma.flat_view(kInput);
+    arguments.chroma = own_chroma.flat_view(kSecond);
+    arguments.output = own_rgb.flat_view(kOutput);
+    tiler.add(linked(Step(kernel, arguments, {}), own_luma, own_rgb, own_chroma.at));
+  }
   return rgb.columns({skipped, skipped + std::max(window.columns.size(), least_width)});
 }
 

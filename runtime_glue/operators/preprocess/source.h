@@ -26,6 +26,8 @@ class Source {
   // What the resize reads. For NV12 it has the shape of what `load` makes.
   const Pixels& pixels() const { return pixels_; }
   Pixels load(Tiler& tiler, const InputWindow& window, int64_t least_width) const;
+  // The same for NV12, into flat rows of RGB, or of BGR if it `swaps`.
+  void convert(Tiler& tiler, const InputWindow& window, bool swaps, const Pixels& output) const;
 
   // Swaps x and y.
   void transpose();
@@ -33,6 +35,10 @@ class Source {
   contracts::FrameArguments arguments() const;
 
  private:
+  // With `output`, it writes there if that is just what a kernel makes.
+  Pixels load(Tiler& tiler, const InputWindow& window, int64_t least_width, bool swaps,
+              const Pixels* output) const;
+
   Axis batch_;
   Pixels pixels_{}, chroma_{};
   std::array<int32_t, 2> leads_{};

@@ -30,7 +30,8 @@ class PlanesPlanner {
 
   std::optional<Work> work() const {
     if (!job_.has_small_gains() || (job_.has_many_taps() && order_shows())) return {};
-    return first_of<Work>(*this, {&PlanesPlanner::by_channels, &PlanesPlanner::by_rows});
+    return first_of<Work>(*this,
+                          {&PlanesPlanner::by_halves, &PlanesPlanner::by_channels, &PlanesPlanner::by_rows});
   }
 
  private:
@@ -60,6 +61,36 @@ class PlanesPlanner {
                              (result_ == HALOPS_UINT8 || !job_.passes->alpha);
     return keeps_bytes ? variant_of(arithmetic, HALOPS_UINT8, result_)
                        : variant_of(arithmetic, HALOPS_FLOAT32, HALOPS_FLOAT32);
+  }
+
+  Offer<Work> by_halves() const {
+    const Pixels& output = job_.output;
+    if (!job_.passes->as_opencv || job_.column_step != 2 || job_.row_step != 2 || job_.needs_tiles() ||
+        !job_.input.has_flat_rows() || !output.has_flat_rows())
+      return {};
+    const auto channels = static_cast<int32_t>(output.channels.extent);
+    const auto kernel =
+        machine_.find(contracts::resize_halves, {HALOPS_UINT8, HALOPS_UINT8, HALOPS_DTYPE_UNSET, channels},
+                      output.x.extent);
+    if (!kernel) return {};
+    return {
+        "resize_halves", [this, kernel, &output]() -> std::optional<Work> {
+          const auto inputs_of = [](const TapTable& table, IndexRange outputs) {
+            return IndexRange{table.sources[0] + 2 * outputs.begin, table.sources[0] + 2 * outputs.end};
+          };
+          constexpr int64_t kCost = 3;
+          Work work;
+          for (const IndexRange columns : whole_blocks(output.x.extent, kernel.least_extent)) {
+            const Pixels from = job_.input.columns(inputs_of(*job_.columns, columns))
+                                    .rows(inputs_of(*job_.rows, {0, output.y.extent}));
+            const Pixels to = output.columns(columns);
+            const contracts::ResizeHalvesArguments arguments{from.flat_view(kInput), to.flat_view(kOutput)};
+            std::optional<Work> part = only(linked(Step(kernel, arguments, job_.outer, kCost), from, to));
+            if (!part) return {};
+            append(work, *std::move(part));
+          }
+          return work;
+        }};
   }
 
   Offer<Work> by_channels() const {

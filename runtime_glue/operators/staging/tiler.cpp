@@ -83,6 +83,12 @@ std::vector<IndexRange> even_ranges(int64_t extent, int64_t most) {
   return ranges;
 }
 
+std::vector<IndexRange> whole_blocks(int64_t extent, int64_t block) {
+  std::vector<IndexRange> ranges = {{0, extent / block * block}};
+  if (extent % block != 0) ranges.push_back({extent - block, extent});
+  return ranges;
+}
+
 Pixels PlaneGroup::of(Pixels pixels, Role role) const {
   pixels.at.offset += first * planes.stride[role];
   pixels.planes = planes.of(role);

@@ -21,6 +21,10 @@ double rearranging_cycles(const Pixels& pixels);
 // Cuts an axis into ranges of at most this size, which differ by one at most.
 std::vector<IndexRange> even_ranges(int64_t extent, int64_t most);
 
+// For a kernel that takes only whole blocks: as many as an axis holds, and then one that ends with it if some
+// is left.
+std::vector<IndexRange> whole_blocks(int64_t extent, int64_t block);
+
 // Small images go into a tile several at a time.
 struct PlaneGroup {
   Axis planes;

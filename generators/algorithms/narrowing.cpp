@@ -1,0 +1,25 @@
+#include "algorithms/narrowing.h"
+
+#include <vector>
+
+#include "tables/term_table.h"
+
+namespace halops::algorithms {
+
+using namespace Halide;
+
+Narrowing narrowed_in_turns(const Func& wide, Type type, int vector_bytes) {
+  const int group = tables::kWindowBytes / wide.type().bytes();
+  const int groups = 2 * vector_bytes / tables::kWindowBytes;
+  std::vector<Expr> lanes;
+  for (int i = 0; i < groups * group; ++i)
+    lanes.emplace_back(tables::in_turns(i / group, groups) * group + i % group);
+  const std::vector<Var> here = wide.args();
+  std::vector<Expr> source(here.begin(), here.end());
+  source.front() = mux(here.front(), lanes);
+  Func narrow(wide.name() + "_narrowed");
+  narrow(here) = saturating_cast(type, wide(source));
+  return {wide, narrow};
+}
+
+}  // namespace halops::algorithms
