@@ -20,7 +20,8 @@ from ..bench import peers, workloads
 from ..bench.arguments import positive
 from ..bench.call import Call, Entry
 from ..bench.inputs import make_call
-from ..bench.race import Outcome, race
+from ..bench.outcome import Outcome
+from ..bench.race import race
 from ..bench.timing import keep_freed_memory
 from .build import ROOT, Build, Isa
 from .experiment import trial_arguments

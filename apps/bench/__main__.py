@@ -19,7 +19,8 @@ from .timing import keep_freed_memory
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m apps.bench", description=__doc__)
     add = parser.add_argument
-    add("--workloads", nargs="+", type=Path, default=workloads.FILES, metavar="FILE", help="one call a line")
+    lists = [*workloads.FILES, workloads.EVERYDAY_FILE]
+    add("--workloads", nargs="+", type=Path, default=lists, metavar="FILE", help="one call a line")
     add("--filter", default="", metavar="REGEX", help="race only the workloads whose id matches")
     add("--jitter", type=int, metavar="SEED", help="move every size by up to 20%%")
     add("--threads", type=positive, default=1, help="for every contestant [1]")

@@ -31,6 +31,7 @@ class Entry:
 
     run: Callable[[], Any]
     read: Callable[[Any], Array] = np.asarray
+    in_place: bool = False  # It writes into a result that exists already.
 
 
 # What a peer offers for a call: the name of each form, and a function that prepares it.
@@ -45,12 +46,29 @@ class Call:
     inputs: tuple[Array, ...]
     attrs: dict[str, Any]
 
-    def entry(self) -> Entry:
-        """halops's own: the public function, on the inputs as they are."""
+    def entry(self, *, in_place: bool = False) -> Entry:
+        """halops's own: the public function, on the inputs as they are. In place, it is given `out`."""
         import halops  # Late, so that inputs can be made where the module is not built.
 
         function, inputs, attrs = getattr(halops, self.op), self.inputs, self.attrs
-        return Entry(lambda: function(*inputs, **attrs), to_planar if self.is_packed else np.asarray)
+        if in_place:
+            attrs = attrs | {"out": function(*inputs, **attrs)}
+        read = to_planar if self.is_packed else np.asarray
+        return Entry(lambda: function(*inputs, **attrs), read, in_place)
+
+    @property
+    def is_move(self) -> bool:
+        return self.op in ("pad", "depth_to_space", "space_to_depth")
+
+    @property
+    def is_view(self) -> bool:
+        return not self.inputs[0].flags.c_contiguous
+
+    @property
+    def has_chains(self) -> bool:
+        """Whether it is a preprocess to float32 NCHW, the one output that chains make."""
+        output = self.attrs.get("out_dtype", "float32"), self.attrs.get("out_layout", "NCHW")
+        return self.op == "preprocess" and output == ("float32", "NCHW")
 
     @property
     def is_packed(self) -> bool:
@@ -63,6 +81,11 @@ class Call:
         return to_planar(self.inputs[0]) if self.is_packed else self.inputs[0]
 
     def image(self, *, packed: bool) -> Array:
+        """The dense image for a peer's form. It is refused where making it would do part of the job."""
+        if self.is_view:
+            raise ValueError("it is not given a dense copy of a view")
+        if self.is_move and packed != self.is_packed:
+            raise ValueError("a move runs only in the workload's layout")
         return np.ascontiguousarray(np.moveaxis(self.planar, 1, -1) if packed else self.planar)
 
     @property
@@ -114,6 +137,16 @@ class Call:
         return list(self.attrs.get("dilations", [1, 1]))
 
     @property
+    def poolings(self) -> list[tuple[list[int], list[int], list[int]]]:
+        """A box dilation as max pools: the kernel, the strides, and the top, left, bottom and right pads."""
+        (kh, kw), (sh, sw) = self.inputs[1].shape, self.strides
+        (top, bottom), (left, right) = self.borders
+        # One axis at a time is the cheaper way, unless the windows hardly overlap.
+        if kh * kw <= kh * sw + kw:
+            return [([kh, kw], [sh, sw], [top, left, bottom, right])]
+        return [([kh, 1], [sh, 1], [top, 0, bottom, 0]), ([1, kw], [1, sw], [0, left, 0, right])]
+
+    @property
     def is_box_dilation(self) -> bool:
         return self.op == "dilation2d" and self.inputs[1].dtype == bool and bool(self.inputs[1].all())
 
@@ -138,16 +171,20 @@ class Call:
         x_scale, y_scale = (width - self.align_corners) / 2, (height - self.align_corners) / 2
         return np.array([[x_scale, 0, (width - 1) / 2], [0, y_scale, (height - 1) / 2], [0, 0, 1]])
 
-    @property
-    def pixel_thetas(self) -> Array:
-        """Theta as maps from output indices to input indices."""
-        to_input, to_output = self.to_pixels(self.planar.shape[2:]), self.to_pixels(self.attrs["sizes"])
-        thetas = [to_input @ np.vstack([theta, [0, 0, 1]]) for theta in self.inputs[1]]
-        return np.array([theta[:2] @ np.linalg.inv(to_output) for theta in thetas])
+    def thetas(self, units: str) -> Array:
+        """Theta in `pixels`, from output indices to input indices, or `normalized`."""
+        if units == self.attrs.get("grid_units", "normalized"):
+            return self.inputs[-1]
+        left, right = self.to_pixels(self.planar.shape[2:]), self.to_pixels(self.attrs["sizes"])
+        left, right = (left, np.linalg.inv(right)) if units == "pixels" else (np.linalg.inv(left), right)
+        thetas = [left @ np.vstack([theta, [0, 0, 1]]) @ right for theta in self.inputs[-1]]
+        return np.array(thetas, np.float64 if units == "pixels" else np.float32)[:, :2]
 
     def pictures(self, channels: int) -> list[Array]:
         """Each image as H,W,`channels` pictures, the last one filled up with zeros."""
-        packed = self.image(packed=True)
+        if self.is_move and channels != (self.planar.shape[1] if self.is_packed else 1):
+            raise ValueError("a move runs only in the workload's layout")
+        packed = self.image(packed=True) if self.is_packed else np.moveaxis(self.image(packed=False), 1, -1)
         packed = np.pad(packed, [(0, 0)] * 3 + [(0, -packed.shape[-1] % channels)])
         return [
             np.ascontiguousarray(image[..., first : first + channels])

@@ -19,7 +19,7 @@ def draw(report: Report, path: Path) -> None:
         speedups = np.array([outcome.speedup(isa) for outcome in raced])
         bars = axes.barh(rows + (index + 0.5) * bar_height - 0.4, speedups - 1, bar_height, left=1, label=isa)
         axes.bar_label(bars, [f"{speedup:.2f}" for speedup in speedups], padding=3, fontsize="small")
-    axes.set_yticks(rows, [f"{outcome.workload.id} ({outcome.peers[0].peer})" for outcome in raced])
+    axes.set_yticks(rows, [f"{outcome.label} ({outcome.rival(report.isas[-1]).peer})" for outcome in raced])
     axes.axvline(1, color="black", linewidth=0.8)
     axes.use_sticky_edges = False
     axes.margins(x=0.1, y=0.01)

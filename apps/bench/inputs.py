@@ -9,9 +9,13 @@ from .workloads import Workload
 def make_call(workload: Workload) -> Call:
     rng = np.random.default_rng(0)
     batch, attrs = workload.shape[0], workload.attrs
-    inputs = [] if workload.op == "affine_grid" else [_noise(rng, workload)]
+    inputs = [] if workload.op == "affine_grid" else [_viewed(_noise(rng, workload), workload.view)]
     if workload.op.startswith("affine"):
         inputs.append(_theta(rng, batch, len(attrs["sizes"])))
+        if attrs.get("grid_units") == "pixels":
+            _turn_about_centres(inputs[-1], workload)
+    if workload.boxes:
+        attrs = attrs | {"boxes": _boxes(rng, workload.boxes, workload.frame)}
     if workload.grid:
         inputs.append(_grid(rng, batch, attrs.get("align_corners", False), **workload.grid))
     if workload.filter:
@@ -30,6 +34,21 @@ def _noise(rng: np.random.Generator, workload: Workload) -> Array:
     return noise.astype(workload.dtype)
 
 
+def _viewed(image: Array, view: str | None) -> Array:
+    if view == "crop":
+        return np.pad(image, [(0, 0), (500, 500), (500, 500), (0, 0)])[:, 500:-500, 500:-500]
+    if view == "rgb-of-rgba":
+        return np.pad(image, [(0, 0)] * 3 + [(0, 1)])[..., :-1]
+    return np.flip(image, 2 if view == "mirrored" else 3) if view else image
+
+
+def _boxes(rng: np.random.Generator, count: int, frame: list[int]) -> list[list[int]]:
+    """Each side is from a 25th to a half of the frame's shorter one."""
+    sides = rng.integers(min(frame) // 25, min(frame) // 2, (count, 2), endpoint=True).clip(1)
+    corners = rng.integers(0, frame[::-1] - sides, endpoint=True)
+    return list(np.hstack([corners, corners + sides]).tolist())
+
+
 def _theta(rng: np.random.Generator, batch: int, rank: int) -> Array:
     angles = rng.uniform(0.2, 0.5, batch)
     cos, sin = np.cos(angles), np.sin(angles)
@@ -37,6 +56,12 @@ def _theta(rng: np.random.Generator, batch: int, rank: int) -> Array:
     theta[:, :2, :2] = np.transpose([[cos, -sin], [sin, cos]], (2, 0, 1))
     theta[:, 0, -1] = 0.1
     return theta
+
+
+def _turn_about_centres(theta: Array, workload: Workload) -> None:
+    """In pixels, theta would otherwise turn about a corner, and most of the result would be border."""
+    extents = workload.shape[1:-1] if workload.attrs.get("layout", "").endswith("C") else workload.shape[2:]
+    theta[..., -1] = (extents[::-1] - theta[..., :-1] @ workload.attrs["sizes"][::-1]) / 2
 
 
 def _grid(rng: np.random.Generator, batch: int, align_corners: bool, kind: str, size: list[int]) -> Array:
@@ -55,7 +80,11 @@ def _filter(rng: np.random.Generator, channels: int, dtype: str, kind: str, size
         return rng.uniform(0, 1 if np.dtype(dtype).kind == "f" else 16, (*size, channels)).astype(dtype)
     if kind == "box":
         return np.ones(size, bool)
+    if kind == "cross":
+        cross = np.zeros(size, bool)
+        cross[size[0] // 2] = cross[:, size[1] // 2] = True
+        return cross
     if kind != "disk":
-        raise ValueError(f"a filter's kind is {kind!r}, expected 'weights', 'box' or 'disk'")
+        raise ValueError(f"a filter's kind is {kind!r}, expected 'weights', 'box', 'disk' or 'cross'")
     y, x = ((2 * np.arange(n) + 1 - n) / n for n in size)
     return np.less_equal(np.add.outer(y * y, x * x), 1)

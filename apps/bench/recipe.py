@@ -1,8 +1,8 @@
 """A call of preprocess, taken apart into the steps that other libraries have."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from .call import Array, Call
 
 # How far each filter reaches, in pixels of the coarser image.
 RADII = {"cubic": 2, "lanczos3": 3}
+NV12_ATTRIBUTES = "format", "color_matrix", "full_range"
 
 
 @dataclass(frozen=True)
@@ -59,19 +60,24 @@ class Cut:
 
 
 class Recipe:
-    """From one HWC frame to float32 NCHW. Whatever it has for each channel is in the output's order."""
+    """From an HWC frame, or its box of that index, to one image of float32 NCHW.
 
-    def __init__(self, call: Call) -> None:
+    Whatever it has for each channel is in the output's order.
+    """
+
+    def __init__(self, call: Call, index: int = 0) -> None:
         import halops
 
         attrs = call.attrs
         self.call, self.frame = call, call.inputs[0][0]
-        self.shape = halops.preprocess_shape(self.frame.shape, **attrs)
-        [back] = halops.preprocess_mappings(self.frame.shape, **attrs)
-        scales, offsets = (back.scale_y, back.scale_x), (back.offset_y, back.offset_x)
+        self.shape = (1, *halops.preprocess_shape(self.frame.shape, **attrs)[1:])
+        back = halops.preprocess_mappings(self.frame.shape, **attrs)[index]
+        left, top, right, bottom = _boxes(call)[index]
+        self.corner, extents = (top, left), (bottom - top, right - left)
+        scales, offsets = (back.scale_y, back.scale_x), (back.offset_y - top, back.offset_x - left)
         self.axes = [
             Axis(extent, round(extent / scale), round(-offset / scale), size, RADII.get(call.mode, 1))
-            for extent, scale, offset, size in zip(self.frame.shape, scales, offsets, self.shape[2:])
+            for extent, scale, offset, size in zip(extents, scales, offsets, self.shape[2:])
         ]
         self.resized = [axis.resized for axis in self.axes]
         self.placed = tuple(axis.placed for axis in self.axes)
@@ -84,21 +90,26 @@ class Recipe:
 
     def cuts(self) -> dict[str, Cut]:
         """For a resize that takes no crop box: the whole frame, and the least part that has the same taps."""
-        whole = Cut(tuple(slice(0, axis.extent) for axis in self.axes), self.resized, self._kept_from(0, 0))
+        whole = self._cut([slice(0, axis.extent) for axis in self.axes], self.resized, self._kept_from(0, 0))
         source, (rows, columns) = zip(*(axis.periods() for axis in self.axes))
         sizes = [rows.stop - rows.start, columns.stop - columns.start]
-        trimmed = Cut(source, sizes, self._kept_from(rows.start, columns.start))
+        trimmed = self._cut(source, sizes, self._kept_from(rows.start, columns.start))
         return {"whole": whole} | ({} if trimmed == whole else {"trimmed": trimmed})
 
     def boxed(self) -> tuple[Cut, tuple[float, float, float, float]]:
         """For one that does: the needed part, and the left, top, right and bottom within it."""
         (top, bottom), (left, right) = ([edge - a.needed.start for edge in a.span] for a in self.axes)
         sizes = [axis.kept.stop - axis.kept.start for axis in self.axes]
-        cut = Cut(tuple(axis.needed for axis in self.axes), sizes, tuple(slice(0, n) for n in sizes))
+        cut = self._cut([axis.needed for axis in self.axes], sizes, tuple(slice(0, n) for n in sizes))
         return cut, (left, top, right, bottom)
 
-    def canvases(self) -> Callable[[], tuple[Array, Array]]:
-        """Makes an output with only its padding filled, and the CHW view of the rest."""
+    def our_resize(self) -> Call:
+        """halops's resize of the whole frame or box."""
+        part = self.frame[self.cuts()["whole"].source]
+        return replace(self.call.resize(self.resized), inputs=(part[np.newaxis],))
+
+    def canvases(self) -> Callable[[Array], Array]:
+        """Fills the padding of an output, and gives the CHW view of the rest."""
         (rows, columns), fill = self.placed, np.float32(self.pad * self.gain + self.bias).reshape(3, 1, 1)
         sides = (
             np.s_[0, :, : rows.start],
@@ -108,16 +119,32 @@ class Recipe:
         )
         padding = [side for side in sides if np.empty(self.shape)[side].size]
 
-        def canvas() -> tuple[Array, Array]:
-            result = np.empty(self.shape, np.float32)
+        def canvas(result: Array) -> Array:
             for side in padding:
                 result[side] = fill
-            return result, result[0, :, rows, columns]
+            return result[0, :, rows, columns]
 
         return canvas
 
+    def _cut(self, source: Sequence[slice], sizes: list[int], kept: tuple[slice, ...]) -> Cut:
+        return Cut(tuple(map(_moved, source, self.corner)), sizes, kept)
+
     def _kept_from(self, *starts: int) -> tuple[slice, ...]:
         return tuple(_moved(axis.kept, -start) for axis, start in zip(self.axes, starts, strict=True))
+
+
+def recipes_of(call: Call) -> list[Recipe]:
+    """One for each image of the output. NV12's share an RGB frame, which a chain has to fill first."""
+    if call.attrs.get("format") == "nv12":
+        _, rows, width = call.inputs[0].shape
+        attrs = {name: value for name, value in call.attrs.items() if name not in NV12_ATTRIBUTES}
+        call = Call(call.op, (np.ones((1, rows * 2 // 3, width, 3), np.uint8),), attrs)
+    return [Recipe(call, index) for index in range(len(_boxes(call)))]
+
+
+def _boxes(call: Call) -> list[list[int]]:
+    _, height, width, _ = call.inputs[0].shape
+    return list(np.reshape(call.attrs.get("boxes", [0, 0, width, height]), (-1, 4)).tolist())
 
 
 def _moved(part: slice, by: int) -> slice:

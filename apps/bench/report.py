@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from statistics import geometric_mean
 
-from .race import Outcome
+from .outcome import Outcome
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ class Report:
         return [f"{isa} {title}" for isa in self.isas for title in titles]
 
     def _families(self) -> dict[str, list[Outcome]]:
-        families: dict[str, list[Outcome]] = {}
-        for outcome in self.outcomes:
-            families.setdefault(outcome.workload.family, []).append(outcome)
-        # A chain's time says nothing about one operator's, so preprocess stands after their mean.
-        fused = families.pop("preprocess", [])
-        single = [outcome for outcome in self.outcomes if outcome not in fused]
-        families |= {"all": single, "preprocess": fused}
-        return {name: outcomes for name, outcomes in families.items() if outcomes}
+        def by_family(outcomes: list[Outcome]) -> dict[str, list[Outcome]]:
+            names = dict.fromkeys(outcome.workload.family for outcome in outcomes)
+            return {name: [each for each in outcomes if each.workload.family == name] for name in names}
+
+        main = [outcome for outcome in self.outcomes if not outcome.workload.is_apart]
+        apart = [outcome for outcome in self.outcomes if outcome.workload.is_apart]
+        return by_family(main) | ({"all": main} if main else {}) | by_family(apart)
 
     def _family_row(self, name: str, outcomes: list[Outcome]) -> list[str]:
-        row = [name, str(len(outcomes))]
+        marked = sum(bool(outcome.doubt) for outcome in outcomes)
+        row = [name, f"{len(outcomes)} ({marked} marked)" if marked else str(len(outcomes))]
         for isa in self.isas:
             speedups = [outcome.speedup(isa) for outcome in outcomes if outcome.peers]
             row += [_speedup(summary(speedups)) if speedups else "" for summary in (geometric_mean, min)]
@@ -66,18 +66,20 @@ class Report:
         return row
 
     def _workload_row(self, outcome: Outcome) -> list[str]:
-        row = [outcome.workload.id, "none: unchecked", ""]
-        for fastest in outcome.peers[:1]:
-            row[1:] = f"{fastest.peer}, {fastest.form}", f"{fastest.ms:.3f}"
+        # Instruction sets can have different rivals, since `out=` need not save the same on each.
+        rivals = dict.fromkeys(outcome.rival(isa) for isa in self.isas if outcome.peers)
+        names = (f"{each.peer}, {each.form}{' (out=)' if each.in_place else ''}" for each in rivals)
+        times = (f"{each.ms:.3f}" for each in rivals)
+        row = [outcome.label, " / ".join(names) or "none: unchecked", " / ".join(times)]
         for isa in self.isas:
             speedup = _speedup(outcome.speedup(isa)) if outcome.peers else ""
-            row += [f"{outcome.halops_ms[isa]:.3f}", speedup, f"{outcome.copies(isa):.2f}"]
+            row += [f"{outcome.ms(isa):.3f}", speedup, f"{outcome.copies(isa):.2f}"]
         return row
 
     def _fused_row(self, outcome: Outcome) -> list[str]:
         exact = next((time for time in outcome.peers if time.is_exact), None)
         chain = [f"{exact.peer}, {exact.form}", f"{exact.ms:.3f}"] if exact else ["none", ""]
-        row = [outcome.workload.id, *chain, f"{outcome.fill_ms:.3f}"]
+        row = [outcome.label, *chain, f"{outcome.fill_ms:.3f}"]
         for isa in self.isas:
             ours, resize = outcome.halops_ms[isa], outcome.resize_ms[isa]
             speedup = _speedup(exact.ms / ours) if exact else ""

@@ -43,6 +43,10 @@ def best_ms(run: Run) -> float:
             return 1000 * best
 
 
-def medians(turns: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, float]:
+def turn_times(turns: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, list[float]]:
     times = [{key: turn() for key, turn in turns.items()} for _ in range(rounds)]
-    return {key: statistics.median(each[key] for each in times) for key in turns}
+    return {key: [each[key] for each in times] for key in turns}
+
+
+def medians(turns: Mapping[Key, Callable[[], float]], rounds: int) -> dict[Key, float]:
+    return {key: statistics.median(times) for key, times in turn_times(turns, rounds).items()}

@@ -9,17 +9,21 @@ import pytest
 from PIL import Image
 
 import halops
-from apps.bench import chains, peers, workloads
+from apps.bench import chains, floor, peers, workloads
+from apps.bench import race as racing
 from apps.bench.agreement import disagreement
 from apps.bench.call import Entry
 from apps.bench.inputs import make_call
+from apps.bench.outcome import Outcome, Time
 from apps.bench.peers import Peer
-from apps.bench.race import Outcome, Time, race
+from apps.bench.race import race
 from apps.bench.recipe import Recipe
 from apps.bench.report import Report
 
 LISTED = workloads.load(workloads.DEFAULT_FILE)
 FUSED = workloads.load(workloads.PREPROCESS_FILE)
+EVERYDAY = workloads.load(workloads.EVERYDAY_FILE)
+NAMED = {workload.id: workload for workload in LISTED + FUSED + EVERYDAY}
 CUBIC = workloads.Workload(
     "small-cubic", "resize", "float32", [1, 3, 40, 50], {"mode": "cubic", "sizes": [70, 90], "like": "opencv"}
 )
@@ -65,6 +69,10 @@ def test_a_run_writes_its_files_and_replaces_its_section_of_a_page(tmp_path):
         ({"attrs": {"sizes": [4, 4], "mode": "sharp"}}, "small-cubic: mode"),
         ({"op": "preprocess"}, "one frame of three channels"),
         ({"grid": {"kind": "flow"}}, "expected a kind and a size"),
+        ({"op": "preprocess", "shape": [1, 40, 50], "attrs": {"format": "nv12", "sizes": [4, 4]}}, "NV12"),
+        ({"view": "mirrored"}, "with layout NHWC"),
+        ({"boxes": 3}, "only for preprocess"),
+        ({"group": "all"}, "no other family"),
     ],
 )
 def test_a_bad_workload_is_refused(tmp_path, changes, message):
@@ -92,12 +100,14 @@ def test_families_have_geometric_means_and_losses_stand_out():
     assert ["resize", "2", "2.00", "**0.50**", "2.00"] in table_rows(outcomes)
 
 
-@pytest.mark.parametrize("workload", LISTED + FUSED, ids=lambda workload: workload.id)
+@pytest.mark.parametrize("workload", NAMED.values(), ids=NAMED)
 def test_jitter_is_seeded_bounded_and_keeps_a_call_valid(workload):
     moved = [workloads.jittered(workload, seed) for seed in range(5)]
     assert moved[0] == workloads.jittered(workload, 0) and any(each != workload for each in moved)
     assert np.all(np.abs(np.divide([each.shape for each in moved], workload.shape) - 1) <= 0.2 + 1e-9)
-    assert make_call(moved[0]).entry().run().dtype == ("float32" if workload in FUSED else workload.dtype)
+    dtype = workload.attrs.get("out_dtype", "float32" if workload in FUSED else workload.dtype)
+    for each in moved if workload in FUSED else moved[:1]:
+        assert make_call(each).entry().run().dtype == dtype
 
 
 def table_rows(outcomes):
@@ -120,12 +130,13 @@ def test_preprocess_stays_out_of_the_mean_and_shows_its_exact_chain_and_its_step
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])
-@pytest.mark.parametrize("workload, keys", [(FUSED[0], ["opencv"]), (FUSED[1], ["pillow", "opencv"])])
-def test_a_workload_s_own_library_counts_with_every_finish(workload, keys, seed):
+@pytest.mark.parametrize("workload", FUSED[:-1], ids=lambda workload: workload.id)
+def test_a_workload_s_own_library_counts_with_every_finish(workload, seed):
     call = make_call(workload if seed is None else workloads.jittered(workload, seed))
-    recipe, ours = Recipe(call), call.entry().run()
-    links = [peers.load(key, 1).links(recipe) for key in keys]
-    forms = chains.forms(recipe, replace(links[0], complete={}), links)
+    ours, keys = call.entry().run(), dict.fromkeys([workload.attrs["like"], "opencv"])
+    forms = chains.offers(call, [peers.load(key, 1).links for key in keys])[0]
+    forms = {name: prepare for name, prepare in forms.items() if "blobFromImage" not in name}
+    assert all(name.startswith("cvtColor + ") == workload.is_nv12 for name in forms)
     reasons = {name: disagreement(call, prepare().run(), ours) for name, prepare in forms.items()}
     assert len(reasons) >= 4 and not any(reasons.values()), reasons
 
@@ -162,3 +173,196 @@ def test_pillow_races_with_the_call_s_alpha(channels, alpha):
     call = make_call(workloads.Workload("alpha", "resize", "uint8", [1, 40, 50, channels], attrs))
     ours, theirs = call.entry(), peers.load("pillow", 1).forms(call)["Image"]()
     np.testing.assert_array_equal(theirs.read(theirs.run()), ours.read(ours.run()))
+
+
+def counted(call, key):
+    """The names of a peer's forms that give halops's result."""
+    ours = call.entry()
+    near, same, _ = racing._checked_forms(peers.load(key, 1).forms(call), call, ours.read(ours.run()))
+    return list(near | same)
+
+
+def test_everyday_calls_are_families_of_their_own_after_the_mean_of_all():
+    assert len(LISTED) == 33 and not any(workload.is_apart for workload in LISTED)
+    assert workloads.EVERYDAY_FILE not in workloads.FILES
+    outcomes = [Outcome(each, {"avx2": 1.0}, 1.0, [Time(2.0, "Peer", "form")], {}) for each in NAMED.values()]
+    counts = [row[:2] for row in table_rows(outcomes) if len(row) == 5]
+    assert counts[counts.index(["all", "33"]) + 1 :] == [
+        ["preprocess", "6"],
+        ["everyday resize", "17"],
+        ["everyday sampling", "7"],
+        ["everyday morphology", "6"],
+        ["everyday moves", "4"],
+        ["everyday types and views", "14"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "name, key",
+    [
+        ("everyday-sample-u8-face-112", "opencv"),
+        ("everyday-sample-u8-rgb-nearest", "opencv"),
+        ("everyday-sample-f32-gray-turn", "onnxruntime"),
+        ("everyday-morph-u8-cross", "opencv"),
+        ("everyday-morph-f32-max-pool", "onnxruntime"),
+        ("everyday-resize-i8-features", "onnxruntime"),
+    ],
+)
+def test_an_everyday_call_has_a_peer(name, key):
+    assert counted(make_call(NAMED[name]), key)
+
+
+def test_a_cross_is_the_middle_row_and_column():
+    assert make_call(NAMED["everyday-morph-u8-cross"]).inputs[1].tolist() == [[0, 1, 0], [1, 1, 1], [0, 1, 0]]
+
+
+def test_nearest_sampling_may_differ_only_at_ties():
+    call = make_call(NAMED["everyday-sample-u8-rgb-nearest"])
+    x, theta = call.inputs
+    shifted = replace(call, inputs=(x, theta + np.float32([0, 0, 0.01])))
+    assert disagreement(call, shifted.entry().run(), call.entry().run())
+
+
+def test_a_signed_result_may_span_its_whole_type():
+    ours = np.int16([-32768, 32767])
+    assert disagreement(make_call(CUBIC), ours // 2 * 2, ours) is None
+
+
+@pytest.mark.parametrize(
+    "view, strides",
+    [
+        ("crop", (3150, 3, 1)),
+        ("mirrored", (150, -3, 1)),
+        ("reversed-channels", (150, 3, -1)),
+        ("rgb-of-rgba", (200, 4, 1)),
+    ],
+)
+def test_a_view_reaches_halops_and_its_peers_as_it_is(view, strides):
+    call = make_call(replace(NAMED["everyday-view-mirrored"], shape=[1, 40, 50, 3], view=view))
+    assert call.inputs[0].shape == (1, 40, 50, 3) and call.inputs[0].strides[1:] == strides
+    assert counted(call, "opencv") == ["3-channel"] and not counted(call, "pillow")
+
+
+@pytest.mark.parametrize(
+    "name, key, forms",
+    [
+        ("pad-rgb-edge", "opencv", ["3-channel"]),
+        ("pad-rgb-edge", "onnxruntime", ["packed"]),
+        ("pad-reflect", "opencv", ["1-channel"]),
+        ("pad-reflect", "onnxruntime", ["planar"]),
+        ("d2s-superres", "onnxruntime", ["planar"]),
+        ("d2s-nhwc", "onnxruntime", []),
+    ],
+)
+def test_a_move_s_peer_runs_only_in_the_workload_s_layout(name, key, forms):
+    assert counted(make_call(NAMED[name]), key) == forms
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2])
+def test_nv12_at_its_own_size_races_cvtcolor(seed):
+    workload = NAMED["preprocess-nv12-to-rgb"]
+    assert counted(make_call(workload if seed is None else workloads.jittered(workload, seed)), "opencv") == [
+        "cvtColor"
+    ]
+
+
+def test_a_chain_converts_nv12_on_every_call():
+    call = make_call(NAMED["preprocess-nv12-letterbox"])
+    [forms] = chains.offers(call, [peers.load("opencv", 1).links])
+    run = forms["cvtColor + resize whole + NumPy"]().run
+    run()
+    call.inputs[0][0, :500] = 16
+    assert disagreement(call, run(), call.entry().run()) is None
+
+
+@pytest.mark.parametrize("name", ["pad-zero-point", "preprocess-boxes"])
+def test_only_a_call_in_place_keeps_its_result(name):
+    call = make_call(NAMED[name])
+    fresh, in_place = call.entry().run, call.entry(in_place=True).run
+    assert in_place() is in_place() and fresh() is not fresh()
+    np.testing.assert_array_equal(in_place(), fresh())
+
+
+@pytest.mark.parametrize(
+    "out_ms, row",
+    [
+        (1.5, ["Old, form (out=)", "3.000", "1.500", "2.00", "1.50"]),
+        (0.5, ["New, form", "8.000", "2.000", "4.00", "2.00"]),
+    ],
+)
+def test_the_speed_up_is_against_the_relatively_fastest_peer(out_ms, row):
+    times = [Time(3.0, "Old", "form", in_place=True), Time(8.0, "New", "form")]
+    outcome = Outcome(CUBIC, {"avx2": 2.0}, 1.0, times, {}, out_ms={"avx2": out_ms})
+    assert table_rows([outcome])[-1][1:] == row
+
+
+def scripted_race(monkeypatch, workload, attempts, in_place=False):
+    """Each attempt gives some contestants' turns, and all other turns take 1 ms. Every attempt must be used."""
+    script = list(attempts)
+
+    def turn_times(turns, rounds):
+        given = script.pop(0)
+        return {key: given.get(key[0], [1.0] * rounds) for key in turns}
+
+    monkeypatch.setattr(racing, "turn_times", turn_times)
+    monkeypatch.setattr(halops, "get_num_threads", lambda: 1)
+    twin = Peer("Twin", "1", lambda call: {"only": lambda: call.entry(in_place=in_place)})
+    outcome = race(workload, [halops.targets()[-1]], [twin], rounds=5)
+    assert not script
+    return outcome
+
+
+@pytest.mark.parametrize("in_place, speedup", [(False, 0.5), (True, 1.0)])
+def test_a_peer_in_place_is_held_against_out(monkeypatch, in_place, speedup):
+    outcome = scripted_race(monkeypatch, CUBIC, [{"halops": [2.0] * 5}], in_place)
+    assert outcome.speedup(halops.targets()[-1]) == speedup and bool(outcome.out_ms) == in_place
+
+
+FAST, WILD = [0.2] * 5, [1.0, 1.0, 1.5, 2.0, 2.0]
+
+
+@pytest.mark.parametrize(
+    "name, attempts, doubt",
+    [
+        ("pad-short-rows", [{"halops": FAST}] * 3, "implausible"),
+        ("pad-short-rows", [{"Twin": FAST}] * 3, "implausible"),
+        ("pad-short-rows", [{"halops": FAST}, {"halops": WILD}, {}], ""),
+        ("pad-short-rows", [{"halops": WILD}, {"Twin": WILD}, {"copy": WILD}], "unsteady"),
+        ("pad-short-rows", [{"halops": [0.7, 0.7, 0.7, 0.7, 9.0]}], ""),
+        ("everyday-sample-u8-face-112", [{"halops": FAST}], ""),
+    ],
+)
+def test_noise_is_measured_again_and_then_marked(monkeypatch, name, attempts, doubt):
+    assert scripted_race(monkeypatch, NAMED[name], attempts).doubt == doubt
+
+
+def test_a_mark_shows_in_the_row_and_in_its_families():
+    rows = table_rows([Outcome(CUBIC, {"avx2": 2.0}, 1.0, [], {}, doubt="unsteady")])
+    assert rows[-1][0] == "small-cubic (unsteady)" and ["all", "1 (1 marked)", "", "", "2.00"] in rows
+
+
+def test_the_copy_s_buffers_are_apart_and_do_not_alias():
+    call = make_call(NAMED["pad-short-rows"])
+    result = call.entry().run()
+    destination, source = floor.copy_for(call, result).args
+    assert destination.nbytes == source.nbytes == (call.inputs[0].nbytes + result.nbytes) // 2
+    assert not np.shares_memory(destination, source)
+    assert (source.ctypes.data % 4096, destination.ctypes.data % 4096) == (0, 2048)
+
+
+def test_every_finish_fills_the_output_that_it_is_given():
+    call = make_call(NAMED["preprocess-letterbox-768"])
+    links = peers.load("opencv", 1).links(Recipe(call))
+    pixels, ours = links.resizers["resize whole"]()(), call.entry().run()
+    results = {name: np.full_like(ours, np.nan) for name in links.finishers}
+    for name, finish in links.finishers.items():
+        finish(pixels, results[name])
+    assert len(results) == 3 and not any(disagreement(call, result, ours) for result in results.values())
+
+
+@pytest.mark.parametrize("fit", ["stretch", "letterbox"])
+def test_pillow_s_chain_cuts_each_box_exactly(fit):
+    attrs = {"sizes": [32, 16], "like": "pillow", "fit": fit}
+    call = make_call(replace(NAMED["preprocess-boxes"], attrs=attrs, boxes=5))
+    [forms] = chains.offers(call, [peers.load("pillow", 1).links])
+    np.testing.assert_allclose(forms["resize whole + NumPy"]().run(), call.entry().run(), atol=1e-6)

@@ -47,7 +47,7 @@ def _prepare(call: Call, channels: int, threads: int) -> Entry:
         buffers = (np.frombuffer(result.get_buffer(), dtype) for _, result in pairs)
         return call.join([buffer.reshape(height, width, channels) for buffer in buffers])
 
-    return Entry(lambda: [resizer.resize(source, result, options) for source, result in pairs], read)
+    return Entry(lambda: [resizer.resize(*pair, options) for pair in pairs], read, in_place=True)
 
 
 def links(recipe: Recipe, threads: int) -> chains.Links:

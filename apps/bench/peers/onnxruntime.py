@@ -93,7 +93,7 @@ def _grid_sample(call: Call) -> Graph:
 
 
 def _affine_grid(call: Call, output: str = "y") -> Graph:
-    theta = call.inputs[-1]
+    theta = call.thetas("normalized")
     node = helper.make_node("AffineGrid", ["theta", "size"], [output], align_corners=int(call.align_corners))
     return [node], {"theta": theta}, {"size": [len(theta), 1, *call.attrs["sizes"]]}
 
@@ -104,13 +104,11 @@ def _affine_sample(call: Call) -> Graph:
 
 
 def _max_pool(call: Call) -> Graph:
-    """One axis at a time, which is the cheaper way."""
-    (kh, kw), (sh, sw) = call.inputs[1].shape, call.strides
-    (top, bottom), (left, right) = call.borders
+    names = ["x", "rows"][: len(call.poolings)] + ["y"]
     pool = partial(helper.make_node, "MaxPool", dilations=call.dilations)
     nodes = [
-        pool(["x"], ["rows"], kernel_shape=[kh, 1], strides=[sh, 1], pads=[top, 0, bottom, 0]),
-        pool(["rows"], ["y"], kernel_shape=[1, kw], strides=[1, sw], pads=[0, left, 0, right]),
+        pool([source], [result], kernel_shape=kernel, strides=strides, pads=pads)
+        for source, result, (kernel, strides, pads) in zip(names, names[1:], call.poolings)
     ]
     return nodes, {"x": call.image(packed=False)}, {}
 
@@ -134,6 +132,8 @@ def links(recipe: Recipe, threads: int) -> Links:
         return lambda: run()[0][cut.kept]
 
     # Only the whole frame, since a part of it would have to be copied.
+    if "boxes" in recipe.call.attrs:
+        return Links()
     return Links(
         {"Resize whole": partial(resizer, recipe.cuts()["whole"])},
         complete={"one graph": lambda: Entry(compiled(_preprocess(recipe), threads))},

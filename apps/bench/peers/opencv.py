@@ -37,21 +37,37 @@ Operator = Callable[[int], Callable[[Array], Any]]
 
 def forms(call: Call, threads: int) -> Forms:
     cv2.setNumThreads(threads)
+    if call.op == "preprocess":
+        return _conversions(call)
     if call.rank != 2 or not (operators := _operators(call)):
         return {}
     batch, channels = call.planar.shape[:2]
 
     def prepare(operator: Operator, group: int) -> Entry:
-        pictures = call.pictures(group)
+        # It takes any view, and makes the copy itself if it needs one.
+        pictures = list(call.inputs[0]) if call.is_view else call.pictures(group)
         functions = [operator(image) for image in range(batch)]
         jobs = [partial(functions[i * batch // len(pictures)], each) for i, each in enumerate(pictures)]
         return Entry(lambda: [job() for job in jobs], call.join)
 
     return {
         f"{group}-channel{variant}": partial(prepare, operator, group)
-        for group in sorted({1, min(channels, 4), channels})
+        for group in ([channels] if call.is_view else sorted({1, min(channels, 4), channels}))
         for variant, operator in operators.items()
     }
+
+
+def _conversions(call: Call) -> Forms:
+    """For a preprocess that only takes NV12 to RGB bytes."""
+    frame = call.inputs[0][0]
+    sizes = [len(frame) * 2 // 3, frame.shape[1]]
+    if call.attrs != {"format": "nv12", "sizes": sizes, "out_dtype": "uint8", "out_layout": "NHWC"}:
+        return {}
+    return {"cvtColor": lambda: Entry(partial(_decode, frame), lambda rgb: rgb[np.newaxis])}
+
+
+def _decode(nv12: Array, rgb: Array | None = None) -> Any:
+    return cv2.cvtColor(nv12, cv2.COLOR_YUV2RGB_NV12, rgb)
 
 
 def _operators(call: Call) -> dict[str, Operator]:
@@ -91,7 +107,7 @@ def _remap(call: Call, maps: str, image: int) -> Callable[[Array], Any]:
 
 
 def _warp(call: Call, image: int) -> Callable[[Array], Any]:
-    matrix, size = call.pixel_thetas[image], call.attrs["sizes"][::-1]
+    matrix, size = call.thetas("pixels")[image], call.attrs["sizes"][::-1]
     interpolation, border = _sampling(call)
     flags = interpolation | cv2.WARP_INVERSE_MAP
     return partial(cv2.warpAffine, M=matrix, dsize=size, flags=flags, borderMode=border)
@@ -115,7 +131,8 @@ def links(recipe: Recipe, threads: int) -> Links:
     return Links(
         {f"resize {name}": partial(resizer, cut) for name, cut in recipe.cuts().items()},
         {"cv2 blob": _blob_finisher(recipe)} | _plane_finishers(recipe),
-        {"blobFromImageWithParams": in_one_call},
+        {} if "boxes" in call.attrs else {"blobFromImageWithParams": in_one_call},
+        {"cvtColor": _decode},
     )
 
 
@@ -130,10 +147,10 @@ def _blob_parameters(recipe: Recipe) -> Any:
 def _blob_finisher(recipe: Recipe) -> Finisher:
     parameters, borders = _blob_parameters(recipe), [*recipe.borders[0], *recipe.borders[1]]
 
-    def finish(pixels: Array) -> Any:
+    def finish(pixels: Array, result: Array) -> None:
         if any(borders):
             pixels = cv2.copyMakeBorder(pixels, *borders, cv2.BORDER_CONSTANT, value=parameters.borderValue)
-        return cv2.dnn.blobFromImageWithParams(pixels, parameters)
+        cv2.dnn.blobFromImageWithParams(pixels, result, parameters)
 
     return finish
 
@@ -151,10 +168,9 @@ def _plane_finishers(recipe: Recipe) -> dict[str, Finisher]:
     def weigh(channel: int, plane: Array, out: Array) -> None:
         cv2.addWeighted(plane, gain[channel], plane, 0, bias[channel], out, cv2.CV_32F)
 
-    def finish(convert: Callable[[int, Array, Array], None], pixels: Array) -> Array:
-        result, planes = canvas()
+    def finish(convert: Callable[[int, Array, Array], None], pixels: Array, result: Array) -> None:
+        planes = canvas(result)
         for channel, plane in enumerate(cv2.split(pixels)[::step]):
             convert(channel, plane, planes[channel])
-        return result
 
     return {"cv2 LUT": partial(finish, look_up), "cv2 addWeighted": partial(finish, weigh)}

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 import torch
 from torch.nn import functional
@@ -24,7 +24,12 @@ def forms(call: Call, threads: int) -> Forms:
 
     def prepare(packed: bool) -> Entry:
         x = torch.from_numpy(call.image(packed=packed))
-        return Entry(operator(call, x.movedim(-1, 1) if packed else x))
+        x = x.movedim(-1, 1) if packed else x
+        if call.op != "grid_sample" or x.dtype == torch.float32:
+            return Entry(operator(call, x))
+        # It samples only the grid's type, so its users convert there and back.
+        run = operator(call, floats := x.float())
+        return Entry(lambda: (floats.copy_(x), run().to(x.dtype))[1])
 
     return {"planar": partial(prepare, False), "packed": partial(prepare, True)}
 
@@ -57,7 +62,7 @@ def _grid_sample(call: Call, x: torch.Tensor) -> Run:
 
 
 def _affine_grid(call: Call, x: torch.Tensor) -> Run:
-    theta = torch.from_numpy(call.inputs[-1]).to(x.device)
+    theta = torch.from_numpy(call.thetas("normalized")).to(x.device)
     shape = [len(theta), x.shape[1], *call.attrs["sizes"]]
     return partial(functional.affine_grid, theta, shape, call.align_corners)
 
@@ -68,11 +73,8 @@ def _affine_sample(call: Call, x: torch.Tensor) -> Run:
 
 
 def _max_pool(call: Call, x: torch.Tensor) -> Run:
-    """One axis at a time, which is the cheaper way."""
-    (kh, kw), (sh, sw), (dh, dw) = call.inputs[1].shape, call.strides, call.dilations
-    (top, _), (left, _) = call.borders
-    pool = functional.max_pool2d
-    return lambda: pool(pool(x, (kh, 1), (sh, 1), (top, 0), (dh, 1)), (1, kw), (1, sw), (0, left), (1, dw))
+    steps = [(kernel, strides, pads[:2], call.dilations) for kernel, strides, pads in call.poolings]
+    return lambda: reduce(lambda image, step: functional.max_pool2d(image, *step), steps, x)
 
 
 def _pad(call: Call, x: torch.Tensor) -> Run:
@@ -102,15 +104,13 @@ def links(recipe: Recipe, threads: int) -> Links:
         resize = _resize(recipe.call.resize(cut.sizes), x)
         return lambda: resize().numpy()[0].transpose(1, 2, 0)[cut.kept]
 
-    def finish(pixels: Array) -> Array:
-        result, planes = canvas()
+    def finish(pixels: Array, result: Array) -> None:
         # from_numpy would warn of a read-only array.
         source = torch.from_dlpack(pixels)
-        for channel, plane in enumerate(torch.from_numpy(planes)):
+        for channel, plane in enumerate(torch.from_numpy(canvas(result))):
             plane.copy_(source[..., order[channel]]).mul_(gain[channel])
             if bias[channel]:
                 plane.add_(bias[channel])
-        return result
 
     resizers = {f"interpolate {name}": partial(resizer, cut) for name, cut in recipe.cuts().items()}
     return Links(dict(resizers), {"torch": finish})

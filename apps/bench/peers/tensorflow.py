@@ -42,7 +42,7 @@ def _affine_sample(call: Call, x: Any) -> Run:
     return partial(
         tf.raw_ops.ImageProjectiveTransformV3,
         images=x,
-        transforms=tf.constant(np.pad(call.pixel_thetas.reshape(-1, 6), [(0, 0), (0, 2)]), tf.float32),
+        transforms=tf.constant(np.pad(call.thetas("pixels").reshape(-1, 6), [(0, 0), (0, 2)]), tf.float32),
         output_shape=tf.constant(call.attrs["sizes"]),
         fill_value=tf.constant(0.0),
         interpolation="NEAREST" if call.mode == "nearest" else "BILINEAR",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,7 +25,7 @@ def compiled(operator: Callable[..., Any], *inputs: Array, parallel: bool = Fals
     function = tvm.compile(schedule.mod, {"kind": "llvm", "mcpu": tvm.target.codegen.llvm_get_system_cpu()})
     result = tvm.runtime.empty([int(extent) for extent in output.shape], output.dtype)
     arguments = [tvm.runtime.tensor(np.ascontiguousarray(array)) for array in inputs]
-    return Entry(partial(function["main"], *arguments, result), lambda _: result.numpy())
+    return Entry(partial(function["main"], *arguments, result), lambda _: result.numpy(), in_place=True)
 
 
 def forms(call: Call, threads: int) -> Forms:
@@ -34,14 +35,14 @@ def forms(call: Call, threads: int) -> Forms:
 
     def prepare(operator: Callable[..., Any], packed: bool, *others: Array) -> Entry:
         entry = build(partial(operator, call, packed), call.image(packed=packed), *others)
-        return Entry(entry.run, lambda result: (to_planar if packed else np.asarray)(entry.read(result)))
+        return replace(entry, read=lambda result: (to_planar if packed else np.asarray)(entry.read(result)))
 
     if call.op == "affine_grid":
         return {"planar": partial(build, partial(_affine_grid, call), call.inputs[0])}
     if call.op == "grid_sample":
         return {"planar": partial(prepare, _grid_sample, False, to_planar(call.inputs[1]))}
     if call.op == "affine_sample":
-        return {"planar": partial(prepare, _affine_sample, False, call.inputs[1])}
+        return {"planar": partial(prepare, _affine_sample, False, call.thetas("normalized"))}
     if call.is_weighted_dilation:
         return {
             "planar": partial(prepare, _dilation, False, call.inputs[1].transpose(2, 0, 1)),
@@ -94,12 +95,9 @@ def _dilation(call: Call, packed: bool, x: Any, weights: Any) -> Any:
 
 
 def _max_pool(call: Call, packed: bool, x: Any) -> Any:
-    """One axis at a time, which is the cheaper way."""
-    (kh, kw), (sh, sw) = call.inputs[1].shape, call.strides
-    (top, bottom), (left, right) = call.borders
-    pool = partial(topi.nn.pool2d, dilation=call.dilations, pool_type="max", layout=_layout(call, packed))
-    rows = pool(x, (kh, 1), (sh, 1), padding=(top, 0, bottom, 0))
-    return pool(rows, (1, kw), (1, sw), padding=(0, left, 0, right))
+    for kernel, strides, pads in call.poolings:
+        x = topi.nn.pool2d(x, kernel, strides, call.dilations, pads, "max", layout=_layout(call, packed))
+    return x
 
 
 def _pad(call: Call, packed: bool, x: Any) -> Any:
