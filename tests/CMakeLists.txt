@@ -69,8 +69,9 @@ if(TARGET halops_wide)
   add_target_test(operators_avx512_schedules_on_avx2 wide_operators_test avx2)
 endif()
 
-add_executable(api_test c99_caller.c api_test.cpp choices_test.cpp preprocess_test.cpp refusals_test.cpp)
-target_link_libraries(api_test PRIVATE halops_test_cases halops_test_support halops_unsealed)
+add_executable(api_test c99_caller.c api_test.cpp choices_test.cpp preprocess_test.cpp recent_plans_test.cpp
+               refusals_test.cpp)
+target_link_libraries(api_test PRIVATE halops_test_cases halops_test_support halops_unsealed Halide::Runtime)
 set_target_properties(api_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
 set_source_files_properties(c99_caller.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 add_test(NAME api COMMAND api_test)
@@ -80,6 +81,9 @@ target_include_directories(contracts_test PRIVATE "${HALOPS_GENERATED_DIR}/halop
 target_link_libraries(contracts_test PRIVATE halops_test_cases halops_unsealed Halide::Runtime)
 set_target_properties(contracts_test PROPERTIES ENABLE_EXPORTS ON) # It finds each kernel's metadata by name.
 add_test(NAME contracts COMMAND contracts_test)
+
+add_test(NAME taught_instructions
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/taught-instructions" "${CMAKE_OBJDUMP}" "${HALOPS_GENERATED_DIR}" ${HALOPS_ISAS})
 
 if(cuda IN_LIST HALOPS_ISAS)
   add_subdirectory(cuda)

@@ -56,101 +56,120 @@ void expect_choices(const std::string& operation, const std::vector<Choice>& cho
 }
 
 TEST(Choice, OfResize) {
-  expect_choices("resize layout=NHWC sizes=60,100", {{{HALOPS_UINT8, kRgb}, "?"},
-                                                     {{HALOPS_FLOAT32, kRgb}, "?"},
-                                                     {{HALOPS_FLOAT64, kRgb}, "?"},
-                                                     {{HALOPS_INT8, kRgb}, "?"},
-                                                     {{HALOPS_UINT16, kGray}, "?"},
-                                                     {{HALOPS_INT16, kGray}, "?"},
-                                                     {{HALOPS_FLOAT16, kRgb}, "?"},
-                                                     {{HALOPS_BFLOAT16, kRgb}, "?"},
-                                                     {{HALOPS_FLOAT32, kFeatures}, "?"},
-                                                     {{HALOPS_FLOAT16, kFeatures}, "?"},
-                                                     {kBgr, "?"},
-                                                     {kMirrored, "?"},
-                                                     {kUpsideDown, "?"},
-                                                     {kRgbOfRgba, "?"},
-                                                     {kOneChannel, "?"},
-                                                     {kPlanar, "?"},
-                                                     {kFortran, "?"}});
-  expect_choices("resize layout=NHWC sizes=120,200 mode=cubic like=pillow",
-                 {{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_UINT16, kGray}, "?"}});
+  expect_choices("resize layout=NHWC sizes=60,100",
+                 {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_by_i16"},
+                  {{HALOPS_FLOAT32, kRgb}, "resize_x_first_f32_by_f32"},
+                  {{HALOPS_FLOAT64, kRgb}, "resize_x_first_f64_by_f64"},
+                  {{HALOPS_INT8, kRgb}, "convert_i8_f32 resize_x_first_f32_by_f32 convert_f32_i8"},
+                  {{HALOPS_UINT16, kGray}, "convert_u16_f32 resize_y_first_f32_by_f32 convert_f32_u16"},
+                  {{HALOPS_INT16, kGray}, "convert_i16_f32 resize_y_first_f32_by_f32 convert_f32_i16"},
+                  {{HALOPS_FLOAT16, kRgb}, "convert_f16_f32 resize_x_first_f32_by_f32 convert_f32_f16"},
+                  {{HALOPS_BFLOAT16, kRgb}, "convert_bf16_f32 resize_x_first_f32_by_f32 convert_f32_bf16"},
+                  {{HALOPS_FLOAT32, kFeatures}, "resize_channels_f32_by_f32"},
+                  {{HALOPS_FLOAT16, kFeatures}, "convert_f16_f32 resize_channels_f32_by_f32 convert_f32_f16"},
+                  {kBgr, "resize_x_first_u8_by_i16 rearrange"},
+                  {kMirrored, "rearrange resize_x_first_u8_by_i16"},
+                  {kUpsideDown, "resize_x_first_u8_by_i16"},
+                  {kRgbOfRgba, "rearrange resize_x_first_u8_by_i16"},
+                  {kOneChannel, "rearrange resize_y_first_f32_by_f32"},
+                  {kPlanar, "resize_y_first_f32_by_f32 rearrange"},
+                  {kFortran, "resize_x_first_f32_by_f32 transpose_u32"}});
+  expect_choices(
+      "resize layout=NHWC sizes=120,200 mode=cubic like=pillow",
+      {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_by_i32"},
+       {{HALOPS_UINT16, kGray}, "convert_u16_f32 resize_x_first_rounding_f32_by_f32 convert_f32_u16"}});
   expect_choices(
       "resize layout=NHWC sizes=60,100 alpha=true",
-      {{{HALOPS_UINT8, kRgba}, "?"}, {{HALOPS_FLOAT32, kRgba}, "?"}, {{HALOPS_UINT16, kRgba}, "?"}});
+      {{{HALOPS_UINT8, kRgba}, "premultiply_rgba resize_x_first_u8_by_f32 unpremultiply_rgba"},
+       {{HALOPS_FLOAT32, kRgba}, "premultiply_f32 resize_x_first_f32_by_f32 unpremultiply_f32"},
+       {{HALOPS_UINT16, kRgba},
+        "convert_u16_f32 premultiply_f32 resize_x_first_f32_by_f32 unpremultiply_f32 convert_f32_u16"}});
   expect_choices("resize layout=NHWC sizes=60,100 out_dtype=float32",
-                 {{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_INT16, kGray}, "?"}, {{HALOPS_FLOAT64, kRgb}, "?"}});
+                 {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_f32_by_f32"},
+                  {{HALOPS_INT16, kGray}, "convert_i16_f32 resize_y_first_f32_by_f32"},
+                  {{HALOPS_FLOAT64, kRgb}, "resize_x_first_f64_by_f64 convert_f64_f32"}});
   expect_choices("resize layout=NHWC sizes=60,100 mode=nearest",
-                 {{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_INT64, kGray}, "?"}, {kRgbOfRgba, "?"}});
+                 {{{HALOPS_UINT8, kRgb}, "shuffle_bytes"},
+                  {{HALOPS_INT64, kGray}, "gather_columns_u64"},
+                  {kRgbOfRgba, "gather_columns_u8"}});
 }
 
 TEST(Choice, OfSampling) {
   const Input grid{HALOPS_FLOAT32, {1, 40, 64, 2}, uniform(-1, 1)};
   expect_choices("grid_sample layout=NHWC",
-                 {{{HALOPS_UINT8, kRgb}, "?"},
-                  {{HALOPS_UINT8, kRgba}, "?"},
-                  {{HALOPS_FLOAT32, kGray}, "?"},
-                  {{HALOPS_FLOAT64, kGray}, "?"},
-                  {{HALOPS_INT8, kRgb}, "?"},
-                  {{HALOPS_UINT16, kGray}, "?"},
-                  {{HALOPS_INT16, kGray}, "?"},
-                  {{HALOPS_BFLOAT16, kRgb}, "?"},
-                  {{HALOPS_FLOAT32, kFeatures}, "?"},
-                  {{HALOPS_FLOAT16, kFeatures}, "?"},
-                  {kBgr, "?"},
-                  {kMirrored, "?"},
-                  {kRgbOfRgba, "?"},
-                  {kOneChannel, "?"},
-                  {kPlanar, "?"},
-                  {kFortran, "?"}},
+                 {{{HALOPS_UINT8, kRgb}, "sample_rgb_linear2d_u8"},
+                  {{HALOPS_UINT8, kRgba}, "sample_rgba_linear2d_u8"},
+                  {{HALOPS_FLOAT32, kGray}, "sample_planes_linear2d_f32"},
+                  {{HALOPS_FLOAT64, kGray}, "sample_strided_linear2d_f64"},
+                  {{HALOPS_INT8, kRgb}, "sample_any_strided_linear2d convert_f32_i8 interleave_u8"},
+                  {{HALOPS_UINT16, kGray}, "sample_any_strided_linear2d convert_f32_u16"},
+                  {{HALOPS_INT16, kGray}, "sample_any_strided_linear2d convert_f32_i16"},
+                  {{HALOPS_BFLOAT16, kRgb}, "sample_any_strided_linear2d convert_f32_bf16 interleave_u16"},
+                  {{HALOPS_FLOAT32, kFeatures}, "sample_channels_linear2d_f32"},
+                  {{HALOPS_FLOAT16, kFeatures}, "sample_any_channels_linear2d convert_f32_f16"},
+                  {kBgr, "sample_rgb_linear2d_u8 rearrange"},
+                  {kMirrored, "sample_any_strided_linear2d convert_f32_u8 interleave_u8"},
+                  {kRgbOfRgba, "sample_any_strided_linear2d convert_f32_u8 interleave_u8"},
+                  {kOneChannel, "sample_any_strided_linear2d"},
+                  {kPlanar, "sample_planes_linear2d_f32 interleave_u32"},
+                  {kFortran, "sample_any_strided_linear2d"}},
                  {grid});
-  expect_choices("grid_sample layout=NHWC out_dtype=float32", {{{HALOPS_UINT8, kRgb}, "?"}}, {grid});
+  expect_choices("grid_sample layout=NHWC out_dtype=float32",
+                 {{{HALOPS_UINT8, kRgb}, "sample_any_strided_linear2d interleave_u32"}}, {grid});
   expect_choices("grid_sample layout=NHWC mode=nearest",
-                 {{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_INT16, kGray}, "?"}}, {grid});
+                 {{{HALOPS_UINT8, kRgb}, "sample_rgb_nearest2d_u8"},
+                  {{HALOPS_INT16, kGray}, "sample_strided_nearest2d_u16"}},
+                 {grid});
 }
 
 TEST(Choice, OfMorphology) {
   const Input box{HALOPS_BOOL, {5, 5}, uniform(1, 1)};
   expect_choices("dilation2d layout=NHWC padding=SAME",
-                 {{{HALOPS_UINT8, kRgb}, "?"},
-                  {{HALOPS_FLOAT32, kRgb}, "?"},
-                  {{HALOPS_FLOAT64, kRgb}, "?"},
-                  {{HALOPS_INT8, kRgb}, "?"},
-                  {{HALOPS_UINT16, kRgb}, "?"},
-                  {{HALOPS_INT16, kRgb}, "?"},
-                  {{HALOPS_FLOAT16, kRgb}, "?"},
-                  {{HALOPS_BFLOAT16, kRgb}, "?"},
-                  {kBgr, "?"},
-                  {kMirrored, "?"},
-                  {kRgbOfRgba, "?"},
-                  {kOneChannel, "?"},
-                  {kPlanar, "?"},
-                  {kFortran, "?"}},
+                 {{{HALOPS_UINT8, kRgb}, "dilate_flat_u8"},
+                  {{HALOPS_FLOAT32, kRgb}, "dilate_flat_f32"},
+                  {{HALOPS_FLOAT64, kRgb}, "dilate_flat_f64"},
+                  {{HALOPS_INT8, kRgb}, "dilate_flat_u8"},
+                  {{HALOPS_UINT16, kRgb}, "dilate_flat_u16"},
+                  {{HALOPS_INT16, kRgb}, "dilate_flat_u16"},
+                  {{HALOPS_FLOAT16, kRgb}, "convert_f16_f32 dilate_flat_f32 convert_f32_f16"},
+                  {{HALOPS_BFLOAT16, kRgb}, "convert_bf16_f32 dilate_flat_f32 convert_f32_bf16"},
+                  {kBgr, "rearrange dilate_flat_u8"},
+                  {kMirrored, "rearrange dilate_flat_u8"},
+                  {kRgbOfRgba, "rearrange dilate_flat_u8"},
+                  {kOneChannel, "rearrange dilate_flat_f32"},
+                  {kPlanar, "interleave_u32 dilate_flat_f32"},
+                  {kFortran, "transpose_u32 dilate_flat_f32"}},
                  {box});
   for (const Choice& choice :
-       {Choice{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_FLOAT32, kFeatures}, "?"}, {{HALOPS_INT16, kRgb}, "?"}}) {
+       {Choice{{HALOPS_UINT8, kRgb}, "dilate_pixels_u8"},
+        {{HALOPS_FLOAT32, kFeatures}, "dilate_rows_f32"},
+        {{HALOPS_INT16, kRgb}, "convert_i16_f32 rearrange dilate_rows_f32 convert_f32_i16"}}) {
     const Input weights{choice.image.dtype, {3, 3, choice.image.shape.back()}, uniform(0, 9)};
     expect_choices("erosion2d layout=NHWC padding=SAME", {choice}, {weights});
   }
-  expect_choices("dilation2d layout=NHWC out_dtype=int32", {{{HALOPS_UINT8, kRgb}, "?"}},
+  expect_choices("dilation2d layout=NHWC out_dtype=int32",
+                 {{{HALOPS_UINT8, kRgb}, "convert_u8_f32 dilate_rows_f32 convert_f32_i32"}},
                  {{HALOPS_UINT8, {3, 3, 3}, uniform(0, 9)}});
 }
 
 TEST(Choice, OfPreprocess) {
-  expect_choices("preprocess sizes=64,64", {{{HALOPS_UINT8, kRgb}, "?"},
-                                            {{HALOPS_UINT8, kRgba}, "?"},
-                                            {kBgr, "?"},
-                                            {kMirrored, "?"},
-                                            {kRgbOfRgba, "?"}});
-  expect_choices("preprocess sizes=64,64 format=nv12 out_dtype=float16", {{{HALOPS_UINT8, {144, 160}}, "?"}});
-  expect_choices("preprocess sizes=64,64 mode=nearest", {{{HALOPS_UINT8, kRgb}, "?"}});
+  expect_choices("preprocess sizes=64,64",
+                 {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_by_i16 normalize_u8_f32"},
+                  {{HALOPS_UINT8, kRgba}, "resize_x_first_u8_by_i16 normalize_u8_f32"},
+                  {kBgr, "resize_x_first_u8_by_i16 normalize_u8_f32"},
+                  {kMirrored, "rearrange resize_x_first_u8_by_i16 normalize_u8_f32"},
+                  {kRgbOfRgba, "rearrange resize_x_first_u8_by_i16 normalize_u8_f32"}});
+  expect_choices("preprocess sizes=64,64 format=nv12 out_dtype=float16",
+                 {{{HALOPS_UINT8, {144, 160}}, "load_nv12 resize_x_first_u8_by_i16 normalize_u8_f16"}});
+  expect_choices("preprocess sizes=64,64 mode=nearest",
+                 {{{HALOPS_UINT8, kRgb}, "preprocess_nearest_u8_f32"}});
 }
 
 TEST(Choice, OfMoves) {
-  expect_choices("pad pads=0,2,2,0,0,2,2,0",
-                 {{{HALOPS_UINT8, kRgb}, "?"}, {{HALOPS_FLOAT32, kFeatures}, "?"}});
-  expect_choices("depth_to_space layout=NHWC block_size=2", {{{HALOPS_FLOAT32, kFeatures}, "?"}});
-  expect_choices("space_to_depth layout=NHWC block_size=2", {{{HALOPS_UINT8, kRgb}, "?"}});
+  expect_choices("pad pads=0,2,2,0,0,2,2,0", {{{HALOPS_UINT8, kRgb}, "pad_rows_u8"},
+                                              {{HALOPS_FLOAT32, kFeatures}, "fill_u32 pad_rows_u32"}});
+  expect_choices("depth_to_space layout=NHWC block_size=2", {{{HALOPS_FLOAT32, kFeatures}, "copy_pairs"}});
+  expect_choices("space_to_depth layout=NHWC block_size=2", {{{HALOPS_UINT8, kRgb}, "copy_pairs"}});
 }
 
 }  // namespace

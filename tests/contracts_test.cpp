@@ -34,7 +34,9 @@ struct Lister {
       signature.push_back(scalar(name, halide_type_of<T>()));
     } else {
       // A form has taps for each axis, so their names start with the axis.
-      const std::string prefix = std::is_same_v<T, contracts::TapArguments> ? name + "_" : "";
+      constexpr bool kIsOfAxis =
+          std::is_same_v<T, contracts::TapArguments> || std::is_same_v<T, contracts::TermArguments>;
+      const std::string prefix = kIsOfAxis ? name + "_" : "";
       std::istringstream names(T::kFieldNames);
       const auto next_name = [&] {
         std::string word;

@@ -58,7 +58,7 @@ struct TermArguments {
 struct ResizeXFirstArguments {
   View<2> input;
   TermArguments x;
-  List rows;  // As in contracts/staging.h. The taps of y count these.
+  List rows;  // Those that are read. The taps of y count these.
   TapArguments y;
   bool clips;
   View<2> output;

@@ -154,6 +154,10 @@ void draw_resampling(Random& random, Options& options) {
   auto resize = defaults<halops_resize_options>();
   resize.like = random.enumerator(HALOPS_LIKE_ONNX, HALOPS_LIKE_PILLOW13);
   draw_mode(random, /*nearest=*/random.chance(0.15), resize);
+  if (random.chance(0.1)) {  // OpenCV's linear has arithmetic of its own.
+    options.like = HALOPS_LIKE_OPENCV;
+    return;
+  }
   options.like = resize.like;
   options.mode = resize.mode;
   if (resize.coordinates != HALOPS_TF_CROP_AND_RESIZE) options.coordinates = resize.coordinates;
@@ -189,7 +193,9 @@ Call draw_any_preprocess(Random& random, Size size, bool is_wide) {
   const Stretch stretch = is_wide ? draw_wide_stretch(random) : draw_stretch(random, size, 2, 3);
   options.sizes = ints({std::max<int64_t>(stretch.to[0], 1), std::max<int64_t>(stretch.to[1], 1)});
   draw_formats(random, options);
-  std::vector<Input> inputs = FrameDrawer(random, options).draw(stretch.from);
+  // Without a resize, a frame is only converted.
+  std::vector<Input> inputs =
+      FrameDrawer(random, options).draw(random.chance(0.1) ? entries(options.sizes) : stretch.from);
   draw_fit(random, options);
   draw_resampling(random, options);
   draw_values(random, options);

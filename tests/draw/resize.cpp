@@ -1,5 +1,6 @@
 #include "draw/resize.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "draw/contents.h"
@@ -109,6 +110,26 @@ Call draw_resize(Random& random, Size size, bool nearest) {
   return call;
 }
 
+// uint8 as cv2.resize takes it, which has arithmetic and kernels of its own.
+Call draw_as_opencv(Random& random, Size size) {
+  const Planes planes{"NHWC", random.between(1, 2), random.pick({1, 1, 2, 3, 3, 4, 4, 5})};
+  Stretch stretch = draw_stretch(random, size, 2, planes.count());
+  auto options = defaults<halops_resize_options>();
+  options.layout = "NHWC";
+  options.like = HALOPS_LIKE_OPENCV;
+  if (random.chance(0.5)) {
+    options.mode = random.pick({HALOPS_RESIZE_LINEAR, HALOPS_RESIZE_AREA});
+    options.scales = reals({0.5, 0.5});
+    for (size_t k = 0; k < 2; ++k)
+      stretch.from[k] = 2 * std::max<int64_t>(stretch.to[k], 1) + random.pick({0, 0, 1});
+  } else {
+    draw_sizes_or_scales(random, planes, stretch, options);
+  }
+  Call call{{Operator::kResize, options}, {{HALOPS_UINT8, planes.shape(stretch.from), fill_bits}}};
+  draw_filter_content(random, call);
+  return call;
+}
+
 }  // namespace
 
 // Starts from the output's extents, since those decide the tails of the vector loops.
@@ -153,7 +174,9 @@ void draw_mode(Random& random, bool nearest, halops_resize_options& options) {
 }
 
 Call draw_filtered_resize(Random& random, Size size) {
-  return draw_until_sized(size, [&] { return draw_resize(random, size, /*nearest=*/false); });
+  return draw_until_sized(size, [&] {
+    return random.chance(0.1) ? draw_as_opencv(random, size) : draw_resize(random, size, /*nearest=*/false);
+  });
 }
 
 Call draw_nearest_resize(Random& random, Size size) {

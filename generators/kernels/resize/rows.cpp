@@ -66,12 +66,13 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
 
   void define() {
     has_dense_rows(input);
+    has_dense_rows(rows);
     const bool is_fixed = weights_type == Int(16) && variant_mode == 0;
     const auto [first, second] = is_fixed ? wide_fixed_point_passes(clips) : passes_of(*this, clips, to);
 
     // The last step may pass the last row.
-    const Expr height = select(rows.dim(0).extent() > 0, rows.dim(0).extent(), input.dim(1).extent());
-    const Expr row = index_into(listed_row(rows, min(y, height - 1)), input.dim(1).extent());
+    const Expr height = rows.dim(0).extent();
+    const Expr row = index_into(rows(clamp(y, 0, height - 1)), input.dim(1).extent());
     const Func image = lambda(x, y, n, input(index_into(x, input.dim(0).extent()), row, n));
     terms = along_x.terms(shape(), weights_type == Int(32) ? 2 : 1);
     if (!contracts::may_share_windows(variant())) terms.shares_windows = cast<bool>(0);

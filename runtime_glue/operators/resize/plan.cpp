@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/refusal.h"
 #include "operators/common/planners.h"
 #include "operators/moves/copy.h"
 #include "operators/moves/gather.h"
@@ -117,6 +118,15 @@ struct Region {
   }
 };
 
+// Whether a kernel would reach such a pixel depends on its tiles, and a limit should not.
+void expect_near_pixels(const Image& image, halops_dtype dtype, const char* name) {
+  for (const Dim& axis : image.space) {
+    const int64_t stride = std::abs(axis.stride) / element_bytes(dtype);
+    if (axis.extent > 1 && stride > kMaxExtent)
+      refuse(name, " has a stride of ", stride, " within an image, expected at most ", kMaxExtent);
+  }
+}
+
 Work plan(const Operands& call, const halops_resize_options& options, halops_dtype dtype,
           const Machine& machine) {
   const halops_tensor& x = call[kInput];
@@ -133,6 +143,7 @@ Work plan(const Operands& call, const halops_resize_options& options, halops_dty
                 x.dtype,
                 dtype,
                 machine};
+  if (!inside.rules.is_nearest()) expect_near_pixels(inside.input, x.dtype, "x");
   bool has_inside = true;
   bool has_outside = false;
   for (int i = 0; i < 3; ++i) {

@@ -80,6 +80,13 @@ double waste(int64_t extent, int64_t step) {
   return static_cast<double>(divided_up(extent, step) * step) / static_cast<double>(extent);
 }
 
+std::vector<int32_t> rows_to_read(TapTable& taps, int64_t height) {
+  if (height > static_cast<int64_t>(taps.sources.size())) return taps.drop_unread_inputs();
+  std::vector<int32_t> all(height);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
 // For the loader and the finisher. Rows that are widened need them too.
 double staging(const PlaneResize& job, const PlaneKernel& kernel) {
   const auto cycles = [](const Pixels& pixels, halops_dtype dtype, int64_t least_width) {
@@ -121,9 +128,8 @@ Offer<Work> RowsResize::x_first(const char* name) const {
     arguments.clips = job.clips();
     return [*this, kernel, arguments](TapTable rows, const Pixels& input, const Pixels& output,
                                       Axes outer) mutable {
-      const bool skips_rows = input.y.extent > static_cast<int64_t>(rows.sources.size());
       arguments.input = input.flat_view(kInput);
-      arguments.rows = {skips_rows ? contracts::table_of(rows.drop_unread_inputs()) : contracts::TableData{}};
+      arguments.rows = {contracts::table_of(rows_to_read(rows, input.y.extent))};
       arguments.y = adapted_taps(std::move(rows), arithmetic, false, job.input.dtype);
       arguments.output = output.flat_view(kOutput);
       return Step(kernel, arguments, std::move(outer), job.work_of_output());
