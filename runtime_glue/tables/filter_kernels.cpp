@@ -40,7 +40,8 @@ double gaussian(double t, double /*a*/) { return std::fabs(t) < 1.5 ? std::exp(-
 double mitchell(double t, double /*a*/) {
   t = std::fabs(t);
   if (t < 1) return ((21 * t - 36) * t * t + 16) / 18;
-  return t < 2 ? (((36 - 7 * t) * t - 60) * t + 32) / 18 : 0;
+  // Exactly zero where it changes sign, as sinc is.
+  return t < 2 && std::fabs(8 - 7 * t) > 1e-13 ? (8 - 7 * t) * (t - 2) * (t - 2) / 18 : 0;
 }
 
 }  // namespace
