@@ -61,7 +61,7 @@ TEST(Choice, OfResize) {
                   {{HALOPS_FLOAT32, kRgb}, "resize_x_first_f32_by_f32"},
                   {{HALOPS_FLOAT64, kRgb}, "resize_x_first_f64_by_f64"},
                   {{HALOPS_INT8, kRgb}, "convert_i8_f32 resize_x_first_f32_by_f32 convert_f32_i8"},
-                  {{HALOPS_UINT16, kGray}, "convert_u16_f32 resize_y_first_f32_by_f32 convert_f32_u16"},
+                  {{HALOPS_UINT16, kGray}, "resize_x_first_u16_by_f32"},
                   {{HALOPS_INT16, kGray}, "convert_i16_f32 resize_y_first_f32_by_f32 convert_f32_i16"},
                   {{HALOPS_FLOAT16, kRgb}, "convert_f16_f32 resize_x_first_f32_by_f32 convert_f32_f16"},
                   {{HALOPS_BFLOAT16, kRgb}, "convert_bf16_f32 resize_x_first_f32_by_f32 convert_f32_bf16"},

@@ -25,7 +25,7 @@ Expr clipped_if(const Expr& clips, const Expr& sum, int low, int high) {
 }
 
 std::array<PassArithmetic, 2> real_passes(Type real, Type output, const Expr& clips) {
-  if (output.is_float())
+  if (output != UInt(8))
     return {{{to(real), 0, unchanged},
              {unchanged, 0, [output](const Expr& sum) { return narrowed(output, sum); }}}};
   return {{{to(real), 0, [clips](const Expr& sum) { return clipped_if(clips, sum, 0, UINT8_MAX); }},

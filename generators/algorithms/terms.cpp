@@ -17,8 +17,9 @@ LookUp look_up(const Func& rows, const Terms& terms) {
   stages.picks(x, k) = terms.pick(x, k);
 
   const Expr byte = cast<int32_t>(cast<uint8_t>(stages.picks(x, k)));
-  const Expr element = stages.windows(
-      x / terms.shape.window_picks() * elements + byte / terms.shape.element_bytes % elements, k, y, n);
+  const Expr element =
+      stages.windows(x / terms.shape.window_picks() * elements + byte / terms.shape.element_bytes % elements,
+                     k / terms.shape.shuffles, y, n);
   stages.picked(x, k, y, n) = select(byte == tables::kNoByte, 0,
                                      cast(terms.pick.type(), reinterpret(UInt(rows.type().bits()), element)));
   return stages;
@@ -32,15 +33,15 @@ Expr value_of(const Expr& word, Type element) {
 }  // namespace
 
 TermPass filter_by_terms(const Func& rows, const Terms& terms, const PassArithmetic& arithmetic) {
-  const RDom tap(0, terms.shape.taps_to_sum(), 0, terms.count, "term");
-  TermPass pass{look_up(rows, terms), {}, Func("term_sums"), tap.x, tap.y, Func("along_x")};
+  const RDom tap(0, terms.shape.taps_to_sum(), 0, terms.shape.shuffles, 0, terms.count, "term");
+  TermPass pass{look_up(rows, terms), {}, Func("term_sums"), tap.x, tap.y, tap.z, Func("along_x")};
 
   const Expr index = x * terms.shape.taps_to_sum() + tap.x;
-  const Expr term = z * terms.count + tap.y;
+  const Expr shuffle = (z * terms.count + tap.z) * terms.shape.shuffles + tap.y;
   const bool has_halves = terms.weights.size() == 2;
-  const Expr low = terms.weights.front()(index, term);
-  const Expr weight = has_halves ? select(c == 0, low, terms.weights.back()(index, term)) : low;
-  const Expr value = cast(weight.type(), value_of(pass.look_up.picked(index, term, y, n), rows.type()));
+  const Expr low = terms.weights.front()(index, shuffle);
+  const Expr weight = has_halves ? select(c == 0, low, terms.weights.back()(index, shuffle)) : low;
+  const Expr value = cast(weight.type(), value_of(pass.look_up.picked(index, shuffle, y, n), rows.type()));
   const Expr product = weight.type().is_float() ? value * weight : widening_mul(value, weight);
   pass.sums(x, z, c, y, n) = cast(product.type(), select(c == 0, arithmetic.start, 0));
   pass.sums(x, z, c, y, n) += product;

@@ -14,7 +14,8 @@
 
 namespace halops::algorithms {
 
-// A tables::TermTable. Its Funcs are over (x, k), where k counts the terms of all steps.
+// A tables::TermTable. Its Funcs are over (x, k), where k counts the terms of all steps, or for picks and
+// weights their shuffles.
 struct Terms {
   tables::TermShape shape;
   Halide::Func start, pick;
@@ -33,7 +34,7 @@ struct TermPass {
   LookUp look_up;
   std::optional<Narrowing> narrowing;  // Of integer sums, over (x within a step, z, y, n).
   Halide::Func sums;                   // Over (x within a step, the step z, the half c of the weights, y, n).
-  Halide::RVar tap, term;
+  Halide::RVar tap, shuffle, term;
   Halide::Func result;  // Over (x, y, n).
 };
 

@@ -45,7 +45,7 @@ HALOPS_FORM(resize_windows_y_first, ResizeWindowsArguments, any_extent);
 
 // ---- For CPUs ----
 
-// A tables::TermTable, with a row for each term of each step.
+// A tables::TermTable, with a row for each term of each step, or for each of its shuffles.
 struct TermArguments {
   Table starts, picks;
   Table weights;  // A row of int32 weights has their low halves and then their high halves, as int16.
@@ -66,12 +66,10 @@ struct ResizeXFirstArguments {
 };
 
 constexpr tables::TermShape term_shape(int vector_bytes, const Variant& variant) {
-  const bool is_integer = variant.weights == HALOPS_INT16 || variant.weights == HALOPS_INT32;
-  return {vector_bytes, bytes_of(variant.input), is_integer ? 2 : bytes_of(variant.weights)};
+  // Two halves of each weight leave too few registers for two vectors to share a window. Two shuffles can.
+  if (variant.weights == HALOPS_INT32) return {vector_bytes, 1, 2, 2};
+  return {vector_bytes, bytes_of(variant.input), bytes_of(variant.weights)};
 }
-
-// Two halves of each weight leave too few registers for both vectors of a step.
-constexpr bool may_share_windows(const Variant& variant) { return variant.weights != HALOPS_INT32; }
 
 // The pass along x takes this many rows at a time, which share their terms.
 constexpr int kRowsToStep = 4;
@@ -97,7 +95,7 @@ HALOPS_FORM(resize_halves, ResizeHalvesArguments, block_of_pixels);
 // finding a tap. uint8 gets more of them, as it seldom comes in small planes.
 constexpr int strip_rows(bool has_float_sums) { return has_float_sums ? 16 : 32; }
 
-// A first pass along y sums this many vectors side by side.
+// A pass along y sums this many vectors side by side.
 constexpr int kVectorsToBlock = 4;
 
 // Cheap shuffles stay within 128 bits.

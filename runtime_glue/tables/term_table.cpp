@@ -22,7 +22,7 @@ class Dealer {
     enter_pixel(static_cast<int32_t>(first_pixel * taps.taps));
   }
 
-  // Calls window(term, start) and then pick(index, element, entry), and returns the number of terms. Each
+  // Calls window(term, start) and then pick(sum, tap, element, entry), and returns the number of terms. Each
   // window starts at the lowest input that is still wanted.
   template <typename Window, typename Pick>
   int64_t deal(Window window, Pick pick) {
@@ -36,7 +36,7 @@ class Dealer {
       for (int i = 0; i < kSums; ++i) {
         Sum& sum = sums[i];
         for (int tap = 0; tap < kTapsToSum && static_cast<uint32_t>(sum.wanted - start) < window_; ++tap) {
-          pick(i * kTapsToSum + tap, sum.wanted - start, sum.entry);
+          pick(i, tap, sum.wanted - start, sum.entry);
           sum.wanted = ++sum.entry == sum.end ? kDone : input_of(sum.entry, sum.channel);
         }
         lowest = std::min(lowest, sum.wanted);
@@ -89,6 +89,15 @@ void TermTable::fill(const TapTable& taps, FlatRow input) {
   const int window_picks = shape_.window_picks();
   const int groups_to_window = kSums / shape_.group_sums();
 
+  // Of each tap's pick, from the first of its term and group.
+  std::array<std::array<int, kTapsToSum>, kSums> places{};
+  for (int sum = 0; sum < kSums; ++sum) {
+    const int first = shape_.place_of(sum / shape_.group_sums()) * window_picks +
+                      sum % shape_.group_sums() * shape_.taps_to_sum();
+    for (int tap = 0; tap < kTapsToSum; ++tap)
+      places[sum][tap] = first + tap / shape_.taps_to_sum() * shape_.picks() + tap % shape_.taps_to_sum();
+  }
+
   constexpr int kSamples = 6;
   Dealer<kSums, kTapsToSum> middle(taps, input, shape_.window_elements(), taps.outputs() / 2);
   const auto ignore = [](auto... /*arguments*/) {};
@@ -99,26 +108,23 @@ void TermTable::fill(const TapTable& taps, FlatRow input) {
   while (needed > terms_) {
     terms_ = needed;
     starts_.assign(steps * terms_ * groups, 0);
-    elements_.assign(starts_.size() * window_picks, kNoByte);
+    elements_.assign(starts_.size() * window_picks * shape_.shuffles, kNoByte);
     entries_.assign(elements_.size(), static_cast<int32_t>(taps.sources.size()));
     Dealer<kSums, kTapsToSum> dealer(taps, input, shape_.window_elements(), 0);
     for (int64_t step = 0; step < steps; ++step) {
       for (int group = 0; group < groups; group += groups_to_window) {
-        // From the picks of an even group to those of the next.
-        const int gap = (shape_.place_of(1) - 1) * window_picks;
         uint8_t* elements = nullptr;
         int32_t* entries = nullptr;
         const auto set_window = [&](int64_t term, int32_t start) {
           const int64_t first = (step * terms_ + std::min(term, terms_ - 1)) * groups;
           starts_[first + group] = start;
-          elements = &elements_[(first + shape_.place_of(group)) * window_picks];
-          entries = &entries_[(first + shape_.place_of(group)) * window_picks];
+          const int64_t first_pick = (first * shape_.shuffles + shape_.place_of(group)) * window_picks;
+          elements = &elements_[first_pick];
+          entries = &entries_[first_pick];
         };
-        const auto set_pick = [&elements, &entries, window_picks, gap](int index, int32_t element,
-                                                                       int32_t entry) {
-          const int place = index < window_picks ? index : index + gap;
-          elements[place] = static_cast<uint8_t>(element);
-          entries[place] = entry;
+        const auto set_pick = [&](int sum, int tap, int32_t element, int32_t entry) {
+          elements[places[sum][tap]] = static_cast<uint8_t>(element);
+          entries[places[sum][tap]] = entry;
         };
         needed = std::max(needed, dealer.deal(set_window, set_pick));
       }
@@ -129,7 +135,9 @@ void TermTable::fill(const TapTable& taps, FlatRow input) {
 TermTable::TermTable(const TapTable& taps, FlatRow input, TermShape shape, bool shares_windows)
     : shape_(shape) {
   const int sums = shape.group_sums() * (shares_windows ? 2 : 1);
-  if (shape.taps_to_sum() == 2) {
+  if (shape.shuffles == 2) {
+    fill<4, 4>(taps, input);
+  } else if (shape.taps_to_sum() == 2) {
     sums == 4 ? fill<4, 2>(taps, input) : fill<8, 2>(taps, input);
   } else {
     sums == 2 ? fill<2, 1>(taps, input) : sums == 4 ? fill<4, 1>(taps, input) : fill<8, 1>(taps, input);

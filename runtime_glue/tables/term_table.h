@@ -23,19 +23,20 @@ constexpr int in_turns(int nth, int groups) { return nth % 2 * (groups / 2) + nt
 // A row's outputs are made in steps of this many vectors of sums.
 constexpr int kVectorsToStep = 2;
 
-// The sums in 16 bytes are a group. A term has a window for each group of a step, and gives every sum one tap
-// from there, or two if they are integers.
+// The sums in 16 bytes are a group. A term has a window for each group of a step, and each of its shuffles
+// gives every sum one tap from there, or two if they are integers.
 struct TermShape {
   int vector_bytes;
   int element_bytes;  // Of the input.
   int pick_bytes;     // And of a weight.
+  int shuffles = 1;
 
   constexpr int window_elements() const { return kWindowBytes / element_bytes; }
   constexpr int window_picks() const { return kWindowBytes / pick_bytes; }
   constexpr int taps_to_sum() const { return pick_bytes == 2 ? 2 : 1; }
   constexpr int group_sums() const { return window_picks() / taps_to_sum(); }
 
-  // In a step.
+  // In a step, and for one shuffle.
   constexpr int groups() const { return kVectorsToStep * vector_bytes / kWindowBytes; }
   constexpr int picks() const { return groups() * window_picks(); }
   constexpr int sums() const { return groups() * group_sums(); }
@@ -49,11 +50,11 @@ struct FlatRow {
   int64_t channels, elements;
 };
 
-// Every step has equally many terms, and the lists hold one term after another.
+// Every step has equally many terms, and the lists hold one term, or one of its shuffles, after another.
 class TermTable {
  public:
   // The last step repeats its last output. With `shares_windows`, each odd group reads the window of the one
-  // before it.
+  // before it. Either that or a second shuffle, which only integers may have.
   TermTable(const TapTable& taps, FlatRow input, TermShape shape, bool shares_windows);
 
   int64_t terms() const { return terms_; }

@@ -11,8 +11,7 @@ namespace halops::schedules::arm {
 inline cpu::Tuning tuning(int vector_bytes) {
   cpu::Tuning choices{};
   choices.vector_bytes = vector_bytes;
-  // Integer sums wait for the one multiplier instead, whatever their group.
-  choices.resize.growth = 4;
+  choices.resize.shuffles_by_table = true;
   choices.sample.channel_vectors = 4;
   choices.sample.grid_growth = 4;
   // Each maximum needs a register for its sum too, so eight rows would spill.

@@ -1,8 +1,6 @@
 #include "schedules/cpu/resize_terms.h"
 
 #include <algorithm>
-#include <utility>
-#include <vector>
 
 #include "contracts/resize.h"
 #include "schedules/cpu/loops.h"
@@ -43,30 +41,32 @@ void sum_terms(const Terms& terms, TermPass& pass, const LoopLevel& loop) {
   // With two halves, the registers hold the sums of only one vector's rows.
   const bool has_halves = terms.weights.size() > 1;
   Stage update = pass.sums.update().split(x, vector, lane, lanes);
-  has_halves ? update.reorder(pass.tap, lane, c, y, pass.term, vector)
-             : update.reorder(pass.tap, lane, c, vector, y, pass.term);
+  has_halves ? update.reorder(pass.tap, lane, c, pass.shuffle, y, pass.term, vector)
+             : update.reorder(pass.tap, lane, c, pass.shuffle, vector, y, pass.term);
   // Neighbouring products add up in one instruction.
   if (shape.taps_to_sum() > 1) update.atomic().vectorize(pass.tap);
-  update.vectorize(lane).unroll(c).unroll(y).unroll(vector).never_partition_all();
+  update.vectorize(lane).unroll(c).unroll(pass.shuffle).unroll(y).unroll(vector).never_partition_all();
 
   auto [windows, picks, picked] = pass.look_up;
-  for (Func stage : {windows, picks, picked})
-    stage.compute_at(pass.sums, has_halves ? y : vector).bound_extent(k, 1);
-  windows.split(x, x, lane, shape.window_elements()).vectorize(lane).unroll(x);
-  for (Func stage : {picks, picked}) stage.vectorize(x);
+  windows.compute_at(pass.sums, has_halves ? y : vector)
+      .bound_extent(k, 1)
+      .split(x, x, lane, shape.window_elements())
+      .vectorize(lane)
+      .unroll(x);
+  for (Func stage : {picks, picked})
+    stage.compute_at(pass.sums, pass.shuffle).bound_extent(k, 1).vectorize(x);
 }
 
-// Each branch of the second pass has a copy of the first, so it unrolls only the terms that it is likely to
-// meet.
-void specialize_terms(const Terms& terms, TermPass& across, const Expr& y_taps) {
-  std::vector<std::pair<int, int>> usual_taps = {{2, 2}, {4, 4}};
-  // A volume's z and y are one axis.
-  if (across.result.type() == Float(32)) usual_taps.emplace_back(2, 4);
+// Each branch of the second pass has a copy of the first, so only those for wide rows unroll the terms.
+void specialize_terms(const Terms& terms, TermPass& across, const Expr& is_wide, const Tuning& tuning) {
   const auto by_sharing = [&](Stage stage) {
     if (!is_const(terms.shares_windows)) stage.specialize(terms.shares_windows);
   };
-  for (const auto& [along_x, along_y] : usual_taps) {
-    const Expr is_usual = y_taps == along_y && terms.count == along_x / terms.shape.taps_to_sum();
+  if (!tuning.resize.shuffles_by_table) return;
+  for (const int taps : kUnrolledTaps) {
+    const int count = taps / (terms.shape.taps_to_sum() * terms.shape.shuffles);
+    if (count == 0) continue;
+    const Expr is_usual = is_wide && terms.count == count;
     across.sums.update().specialize(is_usual).unroll(across.term);
     by_sharing(across.result.specialize(is_usual));
   }
@@ -76,7 +76,7 @@ void specialize_terms(const Terms& terms, TermPass& across, const Expr& y_taps) 
 }  // namespace
 
 void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output, const Spacing& rows,
-                    const Tuning& tuning) {
+                    bool favours_cubic, const Tuning& tuning) {
   // The first pass's result for a tile fits the L2 cache. Tiles above each other both filter the rows that
   // they share, so a tile is many windows high.
   constexpr int kTileBytes = 256 * 1024;
@@ -94,28 +94,23 @@ void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output,
         .vectorize(lane)
         .never_partition({yi});
     run_as_tasks(stage, {xo, yo, n});
-    return stage;
-  };
-  // So that a row's taps stay in registers.
-  const auto with_unrolled_taps = [&](Stage stage) {
-    for (const int taps : kUnrolledTaps) stage.specialize(down.tap_count == taps);
   };
 
-  const bool is_float = output.type().is_float();
   const int lanes = tuning.vector_bytes / down.sum.type().bytes();
-  const int least = std::max(2 * lanes, is_float ? 0 : tuning.vector_bytes);
-  const int grown = least * (is_float ? tuning.resize.growth : 1);
-  // A loop over taps shares the work of finding each among many vectors.
-  const int most = 8 * lanes;
-  const Expr takes_most =
-      width >= most && down.tap_count != kUnrolledTaps[0] && down.tap_count != kUnrolledTaps[1];
-  in_groups_of(output.specialize(takes_most), most);
-  if (grown > least) with_unrolled_taps(in_groups_of(output.specialize(width >= grown), grown));
-  with_unrolled_taps(in_groups_of(output, least));
-  sum_in_registers(down, LoopLevel(output, block), x, select(takes_most, most, width >= grown, grown, least));
+  const int least =
+      std::max(2 * lanes, output.type().is_float() ? 0 : tuning.vector_bytes / output.type().bytes());
+  // These vectors share the work of finding each tap.
+  const int most = contracts::kVectorsToBlock * lanes;
+  const Expr is_wide = width >= most;
+  const Stage wide = output.specialize(is_wide);
+  in_groups_of(wide, most);
+  // So that a row's taps stay in registers.
+  if (favours_cubic) Stage(wide).specialize(down.tap_count == 4);
+  in_groups_of(output, least);
+  sum_in_registers(down, LoopLevel(output, block), x, select(is_wide, most, least));
 
   sum_terms(terms, across, LoopLevel(output, task));
-  specialize_terms(terms, across, down.tap_count);
+  specialize_terms(terms, across, is_wide, tuning);
 }
 
 }  // namespace halops::schedules::cpu

@@ -9,7 +9,7 @@ struct Tuning {
   int vector_bytes;
 
   struct Resize {
-    int growth;  // Of a last pass along y, to float32.
+    bool shuffles_by_table;  // If not, a term is many instructions, and is not worth unrolling.
   } resize;
 
   struct Sample {

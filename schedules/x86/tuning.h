@@ -10,7 +10,7 @@ namespace halops::schedules::x86 {
 inline cpu::Tuning tuning(int vector_bytes) {
   cpu::Tuning choices{};
   choices.vector_bytes = vector_bytes;
-  choices.resize.growth = 1;
+  choices.resize.shuffles_by_table = vector_bytes > 16;
   choices.sample.channel_vectors = 1;
   choices.sample.grid_growth = 1;
   // Their maxima fill half of the registers.

@@ -21,6 +21,7 @@ using schedules::cpu::FilteredRows;
 struct TermInputs {
   Terms terms(const tables::TermShape& shape, int halves) {
     const Expr term = index_into(k, starts.dim(1).extent());
+    const Expr shuffle = index_into(k, picks.dim(1).extent());
     const auto has_rows_of = [&](OutputImageParam table, int length) {
       has_dense_rows(table);
       table.dim(0).set_extent(length).dim(1).set_stride(length);
@@ -28,10 +29,10 @@ struct TermInputs {
     has_rows_of(starts, shape.groups());
     has_rows_of(picks, shape.picks());
     has_rows_of(weights, halves * shape.picks());
-    Terms result{shape,         lambda(x, k, starts(x, term)), lambda(x, k, picks(x, term)), {}, count,
+    Terms result{shape,         lambda(x, k, starts(x, term)), lambda(x, k, picks(x, shuffle)), {}, count,
                  shares_windows};
     for (int half = 0; half < halves; ++half)
-      result.weights.push_back(lambda(x, k, weights(half * shape.picks() + x, term)));
+      result.weights.push_back(lambda(x, k, weights(half * shape.picks() + x, shuffle)));
     return result;
   }
 
@@ -75,7 +76,7 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
     const Expr row = index_into(rows(clamp(y, 0, height - 1)), input.dim(1).extent());
     const Func image = lambda(x, y, n, input(index_into(x, input.dim(0).extent()), row, n));
     terms = along_x.terms(shape(), weights_type == Int(32) ? 2 : 1);
-    if (!contracts::may_share_windows(variant())) terms.shares_windows = cast<bool>(0);
+    if (shape().shuffles > 1) terms.shares_windows = cast<bool>(0);
     across = filter_by_terms(image, terms, first);
     down = filter(converted(across.result, second.load), y, along_y.bounded_taps(height), second.start,
                   second.product);
@@ -84,7 +85,9 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
   }
 
   void schedule_cpu() {
-    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(), tuning());
+    const bool is_plain =
+        variant_mode == 0 && (weights_type == Int(16) || (from == Float(32) && weights_type == Float(32)));
+    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(), is_plain, tuning());
     schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
     if (across.narrowing) schedules::cpu::pack_in_turns(get_pipeline(), *across.narrowing, get_target());
   }

@@ -63,6 +63,11 @@ class PlanesPlanner {
                        : variant_of(arithmetic, HALOPS_FLOAT32, HALOPS_FLOAT32);
   }
 
+  bool keeps_uint16(Arithmetic arithmetic) const {
+    return arithmetic == Arithmetic::kFloat && job_.input.dtype == HALOPS_UINT16 &&
+           result_ == HALOPS_UINT16 && !job_.passes->alpha;
+  }
+
   Offer<Work> by_halves() const {
     const Pixels& output = job_.output;
     if (!job_.passes->as_opencv || job_.column_step != 2 || job_.row_step != 2 || job_.needs_tiles() ||
@@ -138,6 +143,9 @@ class PlanesPlanner {
       const Arithmetic sums = arithmetic(x_first);
       const RowsResize upright{job_, sums, variant(sums), machine_};
       offers.push_back(x_first ? upright.x_first("resize_x_first") : upright.y_first("resize_y_first"));
+      if (x_first && keeps_uint16(sums))
+        offers.push_back(
+            RowsResize{job_, sums, variant_of(sums, result_, result_), machine_}.x_first("resize_x_first"));
       // In int16 the two kernels round differently.
       if (!may_turn || variant(sums).weights == HALOPS_INT16) continue;
       const RowsResize on_side{turned, sums, variant(sums), machine_};

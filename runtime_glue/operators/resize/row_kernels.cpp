@@ -30,7 +30,8 @@ struct Cycles {
 double terms_of(const PlaneResize& job, int64_t channels, const tables::TermShape& shape, int64_t sums) {
   const int64_t pixels = divided_up(sums - std::gcd(sums, channels), channels) + 1;
   const int64_t window = divided_up(shape.window_elements(), channels);
-  const auto at_once = static_cast<double>(std::min<int64_t>(shape.taps_to_sum(), window));
+  const auto at_once =
+      static_cast<double>(std::min<int64_t>(int64_t{shape.shuffles} * shape.taps_to_sum(), window));
   const auto taps = static_cast<double>(job.columns->taps);
   const double apart = std::ceil(static_cast<double>(pixels - 1) * job.column_step);
   const double waits = std::max(apart + at_once - static_cast<double>(window), 0.0);
@@ -45,9 +46,9 @@ struct Terms {
 
 Terms cheaper_terms(const PlaneResize& job, int64_t channels, const contracts::Variant& variant) {
   const tables::TermShape shape = contracts::term_shape(tables::kWindowBytes, variant);
-  const double own = kToTerm * terms_of(job, channels, shape, shape.group_sums());
+  const double own = kToTerm * shape.shuffles * terms_of(job, channels, shape, shape.group_sums());
   const double shared = kToSharedTerm * terms_of(job, channels, shape, 2 * shape.group_sums());
-  return shared < own && contracts::may_share_windows(variant) ? Terms{true, shared} : Terms{false, own};
+  return shared < own && shape.shuffles == 1 ? Terms{true, shared} : Terms{false, own};
 }
 
 double lanes_of(int vector_bytes, const contracts::Variant& variant) {

@@ -39,12 +39,20 @@ def test_resize(draw, mode):
         fy, fx = ((m + draw.pick(0, draw.random.uniform(-0.4, 0.4))) / n for m, n in zip(sizes, extents))
         attrs = {"scales": [fy, fx]}
         theirs = cv2.resize(x, None, fx=fx, fy=fy, interpolation=INTERPOLATIONS[mode])
-    within = 0 if mode == "nearest" else float32_allowance(x, extents)
+    is_exact = mode == "nearest" or (mode == "linear" and x.dtype == "uint8")
+    within = 0 if is_exact else float32_allowance(x, extents)
     if mode == "area" and ("scales" in attrs or max(sizes) > 1000):
         within += sliver_allowance(x)
     assert_matches(
         np.atleast_3d(theirs), "resize", x, layout="HWC", like="opencv", mode=mode, within=within, **attrs
     )
+
+
+@pytest.mark.parametrize("mode", ["linear", "area"])
+def test_halving_gives_the_same_bytes(draw, mode):
+    x = draw.noise([*np.clip(draw.extents(), 2, None), draw.pick(1, 2, 3, 4, 5)], "uint8")
+    theirs = np.atleast_3d(cv2.resize(x, None, fx=0.5, fy=0.5, interpolation=INTERPOLATIONS[mode]))
+    assert_matches(theirs, "resize", x, layout="HWC", like="opencv", mode=mode, scales=[0.5, 0.5], within=0)
 
 
 def has_coarse_positions(x, mode):

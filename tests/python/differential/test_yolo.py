@@ -40,12 +40,12 @@ class Letterbox:
 
 
 @pytest.mark.parametrize("dtype", ["float32", "uint8"])
-def test_the_letterbox_is_within_one_gray_level(draw, dtype):
+def test_the_letterbox_has_the_same_pixels(draw, dtype):
     letterbox = Letterbox(draw)
     x = draw.noise([*letterbox.extents, 3], "uint8")
-    theirs, within = letterbox.apply(x), 1
+    theirs, within = letterbox.apply(x), 0
     if dtype == "float32":
-        theirs, within = theirs / np.float32(255), 1 / 255 + 1e-6
+        theirs, within = theirs / np.float32(255), 1e-6
     assert_matches(theirs, "preprocess", x, within=within, out_dtype=dtype, **letterbox.attrs)
 
 
