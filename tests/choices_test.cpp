@@ -77,7 +77,7 @@ TEST(Choice, OfResize) {
   expect_choices(
       "resize layout=NHWC sizes=120,200 mode=cubic like=pillow",
       {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_by_i32"},
-       {{HALOPS_UINT16, kGray}, "convert_u16_f32 resize_x_first_rounding_f32_by_f32 convert_f32_u16"}});
+       {{HALOPS_UINT16, kGray}, "convert_u16_f32 resize_x_first_rounding_f32_by_f64 convert_f32_u16"}});
   expect_choices(
       "resize layout=NHWC sizes=60,100 alpha=true",
       {{{HALOPS_UINT8, kRgba}, "premultiply_rgba resize_x_first_u8_by_f32 unpremultiply_rgba"},

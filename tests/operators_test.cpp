@@ -213,9 +213,10 @@ TEST_P(OnTarget, PreprocessTakesThousandsOfTaps) {
 
 TEST_P(OnTarget, OffsetsMayPass32Bits) {
   if (GetParam() == HALOPS_TARGET_CUDA) GTEST_SKIP() << "a copy on the device would need the gaps too";
+  // An emulator takes seconds and gigabytes to map the gaps of each call.
+  const int calls = with_effort(100) >= 100 ? 30 : 1;
   for (const Draw draw : kFamilies) {
-    for (int k = 0; k < with_effort(30); ++k)
-      check(trial_of(draw(random(), Size::kSmall), Arrangement::kFarApart));
+    for (int k = 0; k < calls; ++k) check(trial_of(draw(random(), Size::kSmall), Arrangement::kFarApart));
   }
 }
 
@@ -250,6 +251,19 @@ TEST_P(OnTarget, OpenCvAveragesOnlyThePartOfACellThatIsInside) {
   EXPECT_EQ(halops::resize(View(row.data(), {7}), options).elements<uint8_t>()[1], 80);
 }
 
+TEST_P(OnTarget, AScaleNearAHalfIsNoHalving) {
+  check_dense("resize layout=HWC like=opencv scales=0.503,0.503",
+              {{HALOPS_UINT8, {100, 100, 3}, fill_noise}});
+  check_dense("resize layout=HWC like=opencv scales=0.3,0.5", {{HALOPS_UINT8, {2, 128, 3}, fill_noise}});
+}
+
+// A first pass that rounds the other way shows where the second weighs it above 1.
+TEST_P(OnTarget, PillowsUint16IsWithinOneAfterAnyRounding) {
+  for (int k = 0; k < with_effort(20); ++k)
+    check_dense("resize like=pillow mode=lanczos3 sizes=381,57",
+                {{HALOPS_UINT16, {50, 78}, uniform(0, 65535)}});
+}
+
 // These would run for minutes if their cost grew faster than the job.
 TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
   if (!has_narrow_kernels(GetParam())) GTEST_SKIP() << "the target lacks these kernels";
@@ -260,6 +274,9 @@ TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
   const Input sequence{HALOPS_FLOAT32, {1, 3000, 64}, fill_noise};
   EXPECT_EQ(kernel_of("resize layout=NWC sizes=1 mode=area", {sequence}), "resize_channels_f32_by_f64");
   check_dense("resize layout=NWC sizes=1 mode=area", {sequence});
+  EXPECT_EQ(kernel_of("resize layout=HWC like=pillow mode=lanczos3 sizes=2,2000",
+                      {{HALOPS_UINT8, {2, 4000, 64}, fill_noise}}),
+            "resize_general_u8_by_f64");
   const Input strip{HALOPS_INT16, {3, 4000}, fill_noise};
   EXPECT_EQ(kernel_of("resize sizes=500,20 antialias=true", {strip}), "resize_x_first_f32_by_f64");
   check_dense("resize sizes=500,20 antialias=true", {strip});

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "tables/term_table.h"
+#include "tables/vector_groups.h"
 
 namespace halops::algorithms {
 
 using namespace Halide;
 
 Narrowing narrowed_in_turns(const Func& wide, Type type, int vector_bytes) {
-  const int group = tables::kWindowBytes / wide.type().bytes();
-  const int groups = 2 * vector_bytes / tables::kWindowBytes;
+  const int group = tables::kGroupBytes / wide.type().bytes();
+  const int groups = 2 * vector_bytes / tables::kGroupBytes;
   std::vector<Expr> lanes;
   for (int i = 0; i < groups * group; ++i)
     lanes.emplace_back(tables::in_turns(i / group, groups) * group + i % group);

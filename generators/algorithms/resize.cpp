@@ -142,8 +142,8 @@ std::array<PassArithmetic, 2> opencv_passes() {
 }
 
 std::array<PassArithmetic, 2> rounding_passes(Type type) {
-  const PassArithmetic pass{unchanged, 0, [type](const Expr& sum) {
-                              return clamp(floor(sum + 0.5F), cast<float>(type.min()),
+  const PassArithmetic pass{to(Float(64)), 0, [type](const Expr& sum) {
+                              return clamp(cast<float>(floor(sum + Expr(0.5))), cast<float>(type.min()),
                                            cast<float>(type.max()));
                             }};
   return {pass, pass};

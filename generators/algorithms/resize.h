@@ -78,6 +78,7 @@ std::array<PassArithmetic, 2> wide_fixed_point_passes(const Halide::Expr& clips)
 std::array<PassArithmetic, 2> opencv_passes();
 
 // On float32, where each pass rounds to the range of an integer type, halves up, as Pillow's do for uint16.
+// Sums are in float64, or the second pass would magnify where the first has rounded the other way.
 std::array<PassArithmetic, 2> rounding_passes(Halide::Type type);
 
 // One pass's axis and taps.

@@ -98,9 +98,6 @@ constexpr int strip_rows(bool has_float_sums) { return has_float_sums ? 16 : 32;
 // A pass along y sums this many vectors side by side.
 constexpr int kVectorsToBlock = 4;
 
-// Cheap shuffles stay within 128 bits.
-constexpr int kGroupBytes = 16;
-
 // A row is cut into blocks of this many elements. The last block ends with the row.
 constexpr int y_first_block(int vector_bytes, const Variant& variant) {
   return kVectorsToBlock * vector_bytes / bytes_of(variant.weights);

@@ -134,13 +134,14 @@ void TermTable::fill(const TapTable& taps, FlatRow input) {
 
 TermTable::TermTable(const TapTable& taps, FlatRow input, TermShape shape, bool shares_windows)
     : shape_(shape) {
+  // By the sums that read one window, and the taps that each takes from it.
   const int sums = shape.group_sums() * (shares_windows ? 2 : 1);
-  if (shape.shuffles == 2) {
-    fill<4, 4>(taps, input);
-  } else if (shape.taps_to_sum() == 2) {
-    sums == 4 ? fill<4, 2>(taps, input) : fill<8, 2>(taps, input);
-  } else {
-    sums == 2 ? fill<2, 1>(taps, input) : sums == 4 ? fill<4, 1>(taps, input) : fill<8, 1>(taps, input);
+  switch (shape.shuffles * shape.taps_to_sum()) {
+    case 1:
+      sums == 2 ? fill<2, 1>(taps, input) : sums == 4 ? fill<4, 1>(taps, input) : fill<8, 1>(taps, input);
+      break;
+    case 2: sums == 4 ? fill<4, 2>(taps, input) : fill<8, 2>(taps, input); break;
+    default: fill<4, 4>(taps, input);
   }
 }
 

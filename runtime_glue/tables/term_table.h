@@ -6,19 +6,16 @@
 #include <vector>
 
 #include "tables/tap_table.h"
+#include "tables/vector_groups.h"
 
 namespace halops::tables {
 
 // The neighbouring inputs that one shuffle can pick from.
-constexpr int kWindowBytes = 16;
+constexpr int kWindowBytes = kGroupBytes;
 
 // A pick is a word. Its low bytes name the bytes of one element of a window, and any other byte is this,
 // which stands for zero.
 constexpr uint8_t kNoByte = 0x80;
-
-// x86 narrows two vectors of integers 16 bytes at a time, and in turns. Of their groups of 16 bytes, this is
-// the one that comes nth.
-constexpr int in_turns(int nth, int groups) { return nth % 2 * (groups / 2) + nth / 2; }
 
 // A row's outputs are made in steps of this many vectors of sums.
 constexpr int kVectorsToStep = 2;
@@ -54,7 +51,7 @@ struct FlatRow {
 class TermTable {
  public:
   // The last step repeats its last output. With `shares_windows`, each odd group reads the window of the one
-  // before it. Either that or a second shuffle, which only integers may have.
+  // before it. A shape with two shuffles must be of integers, and shares no window.
   TermTable(const TapTable& taps, FlatRow input, TermShape shape, bool shares_windows);
 
   int64_t terms() const { return terms_; }

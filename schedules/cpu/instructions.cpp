@@ -54,7 +54,8 @@ struct InstructionTable : CodeGen_LLVM {
   }
 };
 
-// It shows itself only to the nodes that it visits. This one is a leaf, so that no later pass rebuilds it.
+// Only the nodes that the code generator visits can reach it. This node is a leaf, so that no later pass
+// rebuilds it.
 struct Lesson : IntImm {
   explicit Lesson(Instruction taught) : instruction(std::move(taught)) {
     type = Int(32);

@@ -12,7 +12,7 @@ namespace halops::schedules {
 
 inline const Halide::Var row("row");
 
-using contracts::kGroupBytes;
+using tables::kGroupBytes;
 
 // Swaps the first two dimensions of a Func of tiles, which are 128 bits wide and a vector's lanes high. Loads
 // stack its rows into vectors, and each round after that is one native shuffle for each vector.

@@ -209,21 +209,17 @@ class ImagePlanner {
 
   Offer<Work> by_general_resize() const {
     const auto bind_columns = [this](TapTable columns, int64_t /*input_width*/) -> PlaneKernel::BindRows {
-      return [this, columns = std::move(columns)](TapTable rows, const Pixels& input, const Pixels& output,
-                                                  Axes outer) {
+      Passes panel = passes_;
+      panel.taps = {TapTable::identity(1), {}, std::move(columns)};
+      return [this, panel](TapTable rows, const Pixels& input, const Pixels& output, Axes outer) {
         const auto image_of = [](const Pixels& pixels) {
           Image image;
           image.channels = pixels.channels;
           image.space = {Dim{}, pixels.y, pixels.x};
           return image;
         };
-        const Passes passes{{TapTable::identity(1), std::move(rows), columns},
-                            false,
-                            passes_.clips,
-                            passes_.rounds,
-                            passes_.as_opencv,
-                            passes_.y_first,
-                            passes_.growth};
+        Passes passes = panel;
+        passes.taps[1] = std::move(rows);
         return general_step({passes, image_of(input), image_of(output), HALOPS_UINT8, HALOPS_UINT8}, machine_,
                             std::move(outer));
       };

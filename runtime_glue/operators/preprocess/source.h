@@ -35,7 +35,7 @@ class Source {
   contracts::FrameArguments arguments() const;
 
  private:
-  // With `output`, it writes there if that is just what a kernel makes.
+  // It writes straight into `output`, if there is one and the window is whole pairs that fill a block.
   Pixels load(Tiler& tiler, const InputWindow& window, int64_t least_width, bool swaps,
               const Pixels* output) const;
 

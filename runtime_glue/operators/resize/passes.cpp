@@ -142,7 +142,8 @@ TapTable ResizeRules::taps(int axis, IndexRange outputs) const {
 Passes ResizeRules::passes(const Spatial<IndexRange>& outputs) const {
   Passes passes{{taps(0, outputs[0])}, alpha_};
   passes.as_opencv = gives_opencvs_bytes(outputs);
-  if (passes.as_opencv && !halves()) {
+  passes.halves = halves();
+  if (passes.as_opencv && !passes.halves) {
     for (const int axis : {1, 2})
       passes.taps[axis] = opencv_linear_taps(axes_[axis], axis == 2, outputs[axis]);
   } else {

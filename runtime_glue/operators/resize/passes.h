@@ -17,6 +17,7 @@ struct Passes {
   bool rounds = false;
   bool as_opencv = false;
   bool y_first = false;
+  bool halves = false;  // Both scales are exactly a half.
 
   // Each axis's outputs over its inputs, of the whole resize.
   Spatial<double> growth = {1, 1, 1};

@@ -63,8 +63,8 @@ struct Region {
   }
 
   Work in_parts() const {
-    // Tables take up to 30 bytes for each tap. Those of a longer axis are made part by part, as the call
-    // runs.
+    // Tables take up to 60 bytes for each tap and channel. Those of a longer axis are made part by part, as
+    // the call runs.
     constexpr int64_t kMostTaps = 1 << 20;
     constexpr int64_t kTapsToPart = 1 << 17;
     const auto taps_of = [&](int axis) { return ranges[axis].size() * rules.tap_estimate(axis); };

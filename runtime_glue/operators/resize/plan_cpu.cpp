@@ -26,7 +26,7 @@ PlaneResize crosswise(PlaneResize job) {
 class PlanesPlanner {
  public:
   PlanesPlanner(const PlaneResize& job, const Machine& machine)
-      : job_(job), machine_(machine), result_(job.finish ? job.input.dtype : job.output.dtype) {}
+      : job_(job), machine_(machine), result_(job.result_dtype()) {}
 
   std::optional<Work> work() const {
     if (!job_.has_small_gains() || (job_.has_many_taps() && order_shows())) return {};
@@ -70,7 +70,7 @@ class PlanesPlanner {
 
   Offer<Work> by_halves() const {
     const Pixels& output = job_.output;
-    if (!job_.passes->as_opencv || job_.column_step != 2 || job_.row_step != 2 || job_.needs_tiles() ||
+    if (!job_.passes->as_opencv || !job_.passes->halves || job_.needs_tiles() ||
         !job_.input.has_flat_rows() || !output.has_flat_rows())
       return {};
     const auto channels = static_cast<int32_t>(output.channels.extent);
@@ -156,7 +156,7 @@ class PlanesPlanner {
 
   const PlaneResize& job_;
   const Machine& machine_;
-  halops_dtype result_;  // The type that the passes round to.
+  halops_dtype result_;
 };
 
 // Small planes fill no vector. But many of them make a good image, with each as one row and one table for

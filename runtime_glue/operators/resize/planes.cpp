@@ -77,7 +77,7 @@ bool PlaneResize::has_many_taps() const {
   constexpr int64_t kMostForBytes = 4096;
   constexpr int64_t kMostFor16Bits = 128;
   constexpr int64_t kMostForFloats = 256;
-  const halops_dtype result = finish ? input.dtype : output.dtype;
+  const halops_dtype result = result_dtype();
   if (passes->rounds && result == HALOPS_UINT8) return false;
   const int64_t most = is_floating(result)                ? kMostForFloats
                        : contracts::bytes_of(result) == 1 ? kMostForBytes

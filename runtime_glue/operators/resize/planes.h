@@ -44,6 +44,8 @@ struct PlaneResize {
   std::function<void(Tiler&, const Pixels& result, const Pixels& destination)> finish = {};
 
   bool needs_tiles() const { return passes->alpha || has_sparse_rows || rows_to_plane > 0 || load || finish; }
+  // The type that the passes round to.
+  halops_dtype result_dtype() const { return finish ? input.dtype : output.dtype; }
   // Whether the first pass has to be the one along x, since it clips what overshoots.
   bool clips() const { return passes->clips && overshoots(*columns); }
   // If not, only the general kernel will do.

@@ -76,6 +76,22 @@ bool has_wide_windows(const PlaneResize& job) {
   return job.columns->taps * job.input.channels.extent > kWidestWindow;
 }
 
+// Each channel has terms of its own. Those of a few rows of many channels would dwarf the tensors, and they
+// count a row's elements in 32 bits.
+bool has_too_many_terms(const PlaneResize& job) {
+  constexpr int64_t kFewChannels = 4;
+  constexpr double kBytesToTap = 40;
+  constexpr double kSmallTable = 16 << 20;
+  if (std::max(job.input.row_elements(), job.output.row_elements()) >= kMaxExtent) return true;
+  const auto bytes_of = [&](const Pixels& pixels) {
+    return static_cast<double>(pixels.elements() * pixels.bytes()) *
+           static_cast<double>(index_count(job.outer));
+  };
+  const double table = kBytesToTap * static_cast<double>(job.output.row_elements() * job.columns->taps);
+  return job.input.channels.extent > kFewChannels &&
+         table > std::max(kSmallTable, bytes_of(job.input) + bytes_of(job.output));
+}
+
 // How many times over the work is done where an extent is rounded up to whole steps.
 double waste(int64_t extent, int64_t step) {
   return static_cast<double>(divided_up(extent, step) * step) / static_cast<double>(extent);
@@ -104,7 +120,8 @@ double staging(const PlaneResize& job, const PlaneKernel& kernel) {
 bool bytes_go_x_first(const PlaneResize& job) {
   constexpr int kVectorBytes = 32;
   const contracts::Variant variant = variant_of(Arithmetic::kFixed, HALOPS_UINT8, HALOPS_UINT8);
-  // A frame's alpha is filtered too, and dropped later.
+  // preprocess filters the four channels of an RGBA frame, and must choose as resize does for its three
+  // colours.
   const int64_t channels = job.input.channels.extent == 4 ? 3 : job.input.channels.extent;
   return x_first_cycles(job, channels, kVectorBytes, variant).total() <=
          y_first_cycles(job, kVectorBytes, variant).total();
@@ -112,7 +129,7 @@ bool bytes_go_x_first(const PlaneResize& job) {
 
 Offer<Work> RowsResize::x_first(const char* name) const {
   const auto kernel = machine.nearest(contracts::resize_x_first, variant, job.output.row_elements());
-  if (!kernel || has_wide_windows(job)) return {};
+  if (!kernel || has_wide_windows(job) || has_too_many_terms(job)) return {};
   const tables::TermShape shape = contracts::term_shape(kernel->vector_bytes, variant);
   const int64_t channels = job.input.channels.extent;
 

@@ -16,6 +16,7 @@ using tables::TapTable;
 template <typename Use>
 auto with_weights(TapTable& table, Arithmetic arithmetic, bool is_first, Use use) {
   switch (arithmetic) {
+    case Arithmetic::kRounding:
     case Arithmetic::kDouble: return use(std::move(table.weights));
     case Arithmetic::kFixed:
       return use(int16_weights(table, is_first ? tables::kFirstWeightBits : tables::kSecondWeightBits));
@@ -67,7 +68,7 @@ contracts::Variant variant_of(Arithmetic arithmetic, halops_dtype input, halops_
     case Arithmetic::kFixed: return {input, output, HALOPS_INT16};
     case Arithmetic::kOpenCv: return {input, output, HALOPS_INT16, contracts::kAsOpenCv};
     case Arithmetic::kPillow: return {input, output, HALOPS_INT32};
-    case Arithmetic::kRounding: return {input, output, HALOPS_FLOAT32, contracts::kRoundsToUint16};
+    case Arithmetic::kRounding: return {input, output, HALOPS_FLOAT64, contracts::kRoundsToUint16};
     default: return {input, output, HALOPS_FLOAT32};
   }
 }
@@ -107,7 +108,7 @@ contracts::TermArguments term_arguments(TapTable columns, Arithmetic arithmetic,
   const auto picks = shape.pick_bytes == 2   ? picks_of<uint16_t>
                      : shape.pick_bytes == 4 ? picks_of<uint32_t>
                                              : picks_of<uint64_t>;
-  // Whole products leave room for any weight, as those of a second pass do.
+  // Terms keep whole products, so their fixed-point weights have the fraction bits of a second pass's.
   const contracts::Table weights = with_weights(columns, arithmetic, false, [&](auto of_taps) {
     return weights_of(terms, std::move(of_taps), shape.picks());
   });

@@ -13,7 +13,7 @@ enum class Arithmetic {
   kFixed,     // uint8 in int16.
   kOpenCv,    // uint8 in int16, as its linear resize truncates.
   kPillow,    // uint8 in int32, rounded after each pass.
-  kRounding,  // uint16 in float32, rounded after each pass.
+  kRounding,  // uint16 in float64, rounded after each pass.
 };
 
 contracts::Variant variant_of(Arithmetic arithmetic, halops_dtype input, halops_dtype output);

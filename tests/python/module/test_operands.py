@@ -52,3 +52,11 @@ def test_a_filter_that_would_change_is_refused(dtype, weights, error, message):
 def test_a_bool_grid_is_refused():
     with pytest.raises(ValueError, match="grid is bool"):
         halops.grid_sample(IMAGE, np.ones((1, 2, 2, 2), bool))
+
+
+def test_a_row_of_over_two_billion_elements_is_resized():
+    # Only the pages that a tap reads are ever touched.
+    row = np.zeros((1, 34_000_000, 64), np.uint8)
+    row[0, -1_000_000:] = 200
+    result = halops.resize(row, sizes=[1, 64], layout="HWC", like="opencv")
+    assert result[0, :, 5].tolist() == [0] * 62 + [200] * 2
