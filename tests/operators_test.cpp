@@ -12,6 +12,7 @@
 
 #include "draw/contents.h"
 #include "draw/draw.h"
+#include "execution/kernels.h"
 #include "halops/halops.hpp"
 #include "operators/common/candidates.h"
 #include "support/crash_note.h"
@@ -29,6 +30,7 @@ int with_effort(int calls) {
 // The calls that a kernel has yet to run.
 struct Debt {
   int calls;
+  bool is_tuned;
   Draw reached_by = nullptr;
 };
 using Debts = std::map<std::string, Debt>;
@@ -94,10 +96,13 @@ class OnTarget : public testing::TestWithParam<halops_target> {
     for (int32_t index = 0; index < halops_kernel_count(); ++index) {
       const halops_kernel kernel = halops_kernel_at(index);
       if (kernel.target == GetParam())
-        debts[kernel.name] = {with_effort(kernel.tuned ? calls_if_tuned : calls_if_general)};
+        debts[kernel.name] = {with_effort(kernel.tuned ? calls_if_tuned : calls_if_general), kernel.tuned};
     }
     ASSERT_FALSE(debts.empty());
     for (int round = 0; round < kMostRounds && !debts.empty(); ++round) {
+      // Where one target has both kinds, the tuned kernels leave the general ones almost no call.
+      const auto is_general = [](const auto& debt) { return !debt.second.is_tuned; };
+      glue::skips_tuned_kernels = round % 2 == 1 && std::any_of(debts.begin(), debts.end(), is_general);
       for (const Draw draw : kFamilies) {
         if (!may_repay(draw, debts)) continue;
         const Trial trial = draw_trial(draw, size);
@@ -112,6 +117,7 @@ class OnTarget : public testing::TestWithParam<halops_target> {
         }
       }
     }
+    glue::skips_tuned_kernels = false;
     for (const auto& [name, debt] : debts)
       ADD_FAILURE() << name << " is still owed " << debt.calls << " calls";
   }

@@ -48,6 +48,9 @@ Parts one_part(const Descriptor& descriptor, const Inputs& inputs, const halops_
   return {{operands}};
 }
 
+// Such a plan must be neither taken from a cache nor kept in one.
+bool is_forced_by_test() { return forced_candidate != nullptr || skips_tuned_kernels; }
+
 // A call whose arguments are each well formed.
 class Call {
  public:
@@ -85,7 +88,7 @@ class Call {
   }
 
   PlanCache::Plan plan_on_cpu(halops_target target) {
-    if (forced_candidate != nullptr) return std::make_shared<halops_plan>(plan(Machine(target)));
+    if (is_forced_by_test()) return std::make_shared<halops_plan>(plan(Machine(target)));
     std::string key = this->key();
     PlanCache::Plan found = recent_plan(key, target);
     if (found) return found;
@@ -96,6 +99,7 @@ class Call {
 
   PlanCache::Plan plan_on_gpu(halops_target target, void* stream) {
     Device& gpu = device_for(device().index, stream);
+    if (is_forced_by_test()) return std::make_shared<halops_plan>(plan(target, stream));
     PlanCache& plans = plans_on(gpu);
     std::string key = this->key();
     PlanCache::Plan found = plans.find(key);

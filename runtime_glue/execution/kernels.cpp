@@ -22,6 +22,7 @@ const Kernel* Machine::search(const char* form, contracts::LeastExtent least_ext
   for (const Kernel* kernel = first; kernel != kernels.end() && kernel->form == first->form; ++kernel) {
     const Features needs = features_of(kernel->identity.target);
     if (!(kernel->variant == variant) || !includes(features_of(target_), needs)) continue;
+    if (kernel->identity.tuned && skips_tuned_kernels) continue;
     if (best == nullptr || padding(*kernel) < padding(*best) ||
         (padding(*kernel) == padding(*best) && includes(needs, features_of(best->identity.target))))
       best = kernel;

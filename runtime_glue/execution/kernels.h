@@ -40,6 +40,9 @@ struct KernelOf {
   const Kernel* operator->() const { return kernel; }
 };
 
+// For tests: on this thread, plans are made as if the build had only general kernels.
+inline thread_local bool skips_tuned_kernels = false;
+
 // What a call is planned for.
 class Machine {
  public:
