@@ -78,6 +78,6 @@ Device& device_for(int32_t /*index*/, void* /*stream*/) {
   return device;
 }
 
-void release_device(int32_t index, void* stream) { device_for(index, stream).plans.clear(); }
+void release_device(int32_t /*index*/, void* /*stream*/) {}
 
 }  // namespace halops::glue

@@ -127,7 +127,8 @@ class DensePlanner {
     const tables::MaskChain& chain = job_.mask->chain(job_.y.stride == 1 && job_.y.dilation == 1);
     const auto kernel =
         machine_.find(chain.scans ? contracts::dilate_box : contracts::dilate_flat, chain_variant(job_), row);
-    const double vectors = static_cast<double>(padded_width() * job_.channels() * job_.input.bytes()) *
+    const double vectors = static_cast<double>(padded_width()) *
+                           static_cast<double>(job_.channels() * job_.input.bytes()) *
                            static_cast<double>(job_.output.y.extent * job_.y.stride) / kernel->vector_bytes;
     return {kernel->form,
             [&job = job_, kernel, &chain] { return linked(glue::by_chain(job, kernel, chain), job); },
@@ -184,7 +185,7 @@ class DensePlanner {
     // A tile may pass the last row by this many.
     constexpr int64_t kSpareRows = 8;
     if (job_.channels() > kManyChannels ||
-        (padded_height() + kSpareRows * job_.y.stride) * job_.x.stride > kMaxExtent)
+        padded_height() + kSpareRows * job_.y.stride > kMaxExtent / job_.x.stride)
       return {};
     const TapsKernel kernel = find(contracts::dilate_planes, job_.output.x.extent);
     if (!kernel) return {};
