@@ -23,7 +23,7 @@ halops_resize_options options_in_c(void) {
 #ifdef __clang__
                                    .antialias = HALOPS_ON
 #else
-                                    .antialias = true
+                                   .antialias = true
 #endif
   };
   options.alpha = HALOPS_ON;

@@ -88,10 +88,11 @@ bool Call::only_moves() const {
 }
 
 Plan Call::plan(Context context, const std::vector<halops_tensor>& inputs, const View& output) const {
-  return Plan(context, [&](halops_context* settings, halops_plan** made) {
+  const auto make = [&](halops_context* settings, halops_plan** made) {
     return glue::plan_operator(settings, descriptor_, inputs.data(), static_cast<int32_t>(inputs.size()),
                                &options_, &output, made);
-  });
+  };
+  return {context, make};
 }
 
 void Call::run(Context context, const std::vector<halops_tensor>& inputs, const View& output) const {

@@ -37,7 +37,7 @@ struct ResizeGeneral : KernelGenerator<ResizeGeneral> {
   }
   void define_for_gpu() { define(/*by_windows=*/true); }
 
-  void schedule_cpu() { schedules::cpu::resize(stages, along_y.spacing()); }
+  void schedule_cpu() const { schedules::cpu::resize(stages, along_y.spacing()); }
   void schedule_gpu() const { schedules::cuda::resize(stages); }
 };
 

@@ -30,6 +30,7 @@ struct AnySampler : KernelGenerator<Form> {
   // A schedule specializes on these, and so loads from one buffer only.
   std::vector<Expr> is_each_type() const {
     std::vector<Expr> tests;
+    tests.reserve(std::size(kNarrowTypes));
     for (const halops_dtype each : kNarrowTypes) tests.push_back(dtype == each);
     return tests;
   }
