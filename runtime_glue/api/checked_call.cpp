@@ -48,9 +48,6 @@ Parts one_part(const Descriptor& descriptor, const Inputs& inputs, const halops_
   return {{operands}};
 }
 
-// Such a plan must be neither taken from a cache nor kept in one.
-bool is_forced_by_test() { return forced_candidate != nullptr || skips_tuned_kernels; }
-
 // A call whose arguments are each well formed.
 class Call {
  public:
@@ -88,7 +85,6 @@ class Call {
   }
 
   PlanCache::Plan plan_on_cpu(halops_target target) {
-    if (is_forced_by_test()) return std::make_shared<halops_plan>(plan(Machine(target)));
     std::string key = this->key();
     PlanCache::Plan found = recent_plan(key, target);
     if (found) return found;
@@ -99,7 +95,6 @@ class Call {
 
   PlanCache::Plan plan_on_gpu(halops_target target, void* stream) {
     Device& gpu = device_for(device().index, stream);
-    if (is_forced_by_test()) return std::make_shared<halops_plan>(plan(target, stream));
     PlanCache& plans = plans_on(gpu);
     std::string key = this->key();
     PlanCache::Plan found = plans.find(key);
@@ -155,6 +150,9 @@ halops_status run_call(halops_context* context, OperatorId id, const Inputs& inp
     const std::array<halops_tensor, 2> pair = {*inputs.first,
                                                inputs.second == nullptr ? halops_tensor{} : *inputs.second};
     const halops_tensor* tensors = inputs.frame_count > 0 ? inputs.first : pair.data();
+    // A plan that a test forces must be neither taken from a cache nor kept in one.
+    if (forced_candidate != nullptr || skips_tuned_kernels)
+      return call.plan(target, settings.stream).run(tensors, *output, settings);
     const PlanCache::Plan plan =
         is_gpu(target) ? call.plan_on_gpu(target, settings.stream) : call.plan_on_cpu(target);
     plan->run(tensors, *output, settings);

@@ -231,6 +231,10 @@ std::string Step::estimates() const {
   return text;
 }
 
+void refuse_far_stride(const char* name, int64_t stride) {
+  refuse(name, " has a stride of ", stride, " within an image, expected at most ", kMaxExtent);
+}
+
 Step fitted(Step step) {
   if (step.fits()) return step;
   constexpr std::array<const char*, kRoles> kNames = {"x (or a frame, or affine_grid's theta)",
@@ -244,7 +248,7 @@ Step fitted(Step step) {
   if (widest <= kMaxExtent)
     fail(HALOPS_UNSUPPORTED, "one image of the output has over ", kMostGpuOutputs,
          " elements, expected fewer on a GPU");
-  refuse(kNames[buffer.role], " has a stride of ", widest, " within an image, expected at most ", kMaxExtent);
+  refuse_far_stride(kNames[buffer.role], widest);
 }
 
 }  // namespace halops::glue

@@ -143,6 +143,9 @@ inline std::optional<Step> if_it_fits(Step step) {
   return step;
 }
 
+// For a stride above kMaxExtent, in elements.
+[[noreturn]] void refuse_far_stride(const char* name, int64_t stride);
+
 // For a general kernel, which is the last resort: refuses a step that does not fit.
 Step fitted(Step step);
 

@@ -17,6 +17,8 @@ struct Nv12Stages {
 };
 
 void load_nv12(Nv12Stages stages, const Halide::Expr& swaps, Halide::Func output, const Tuning& tuning);
+
+// `planes` holds a row's three channels apart.
 void normalize(Halide::Func planes, const Halide::OutputImageParam& input, Halide::Func output,
                const Tuning& tuning);
 

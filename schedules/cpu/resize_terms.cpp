@@ -76,7 +76,7 @@ void specialize_terms(const Terms& terms, TermPass& across, const Expr& is_wide,
 }  // namespace
 
 void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output, const Spacing& rows,
-                    bool favours_cubic, const Tuning& tuning) {
+                    int least, bool favours_cubic, const Tuning& tuning) {
   // The first pass's result for a tile fits the L2 cache. Tiles above each other both filter the rows that
   // they share, so a tile is many windows high.
   constexpr int kTileBytes = 256 * 1024;
@@ -97,8 +97,6 @@ void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output,
   };
 
   const int lanes = tuning.vector_bytes / down.sum.type().bytes();
-  const int least =
-      std::max(2 * lanes, output.type().is_float() ? 0 : tuning.vector_bytes / output.type().bytes());
   // These vectors share the work of finding each tap.
   const int most = contracts::kVectorsToBlock * lanes;
   const Expr is_wide = width >= most;

@@ -8,9 +8,11 @@
 
 namespace halops::schedules::cpu {
 
-// `favours_cubic` spends a third more code on a branch for four taps along y.
+// An output row has at least `least` elements. `favours_cubic` spends a third more code on a branch for four
+// taps along y.
 void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across, algorithms::Pass down,
-                    Halide::Func output, const Spacing& rows, bool favours_cubic, const Tuning& tuning);
+                    Halide::Func output, const Spacing& rows, int least, bool favours_cubic,
+                    const Tuning& tuning);
 
 }  // namespace halops::schedules::cpu
 

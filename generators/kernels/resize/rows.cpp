@@ -87,7 +87,8 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
   void schedule_cpu() {
     const bool is_plain =
         variant_mode == 0 && (weights_type == Int(16) || (from == Float(32) && weights_type == Float(32)));
-    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(), is_plain, tuning());
+    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(),
+                                   contracts::x_first_outputs(vector_bytes, variant()), is_plain, tuning());
     schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
     if (across.narrowing) schedules::cpu::pack_in_turns(get_pipeline(), *across.narrowing, get_target());
   }

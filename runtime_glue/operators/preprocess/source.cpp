@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/refusal.h"
-
 namespace halops::glue {
 
 Source::Source(const Operands& call, const Frame& frame, const Placement& placement,
@@ -17,8 +15,7 @@ Source::Source(const Operands& call, const Frame& frame, const Placement& placem
     const int first = frame.batch_rank;
     for (int axis = first; axis < tensor.shape.rank; ++axis) {
       if (std::abs(tensor.strides[axis]) > kMaxExtent)
-        refuse(call.names[role], " has a stride of ", tensor.strides[axis],
-               " within an image, expected at most ", kMaxExtent);
+        refuse_far_stride(call.names[role], tensor.strides[axis]);
     }
     batch_.stride[role] = first == 0 ? 0 : dim_of(tensor, 0).stride;
     return Pixels{{role, placement.first_image * batch_.stride[role]},

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/refusal.h"
 #include "operators/common/planners.h"
 #include "operators/moves/copy.h"
 #include "operators/moves/gather.h"
@@ -122,8 +121,7 @@ struct Region {
 void expect_near_pixels(const Image& image, halops_dtype dtype, const char* name) {
   for (const Dim& axis : image.space) {
     const int64_t stride = std::abs(axis.stride) / element_bytes(dtype);
-    if (axis.extent > 1 && stride > kMaxExtent)
-      refuse(name, " has a stride of ", stride, " within an image, expected at most ", kMaxExtent);
+    if (axis.extent > 1 && stride > kMaxExtent) refuse_far_stride(name, stride);
   }
 }
 

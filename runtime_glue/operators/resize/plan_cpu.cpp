@@ -38,9 +38,11 @@ class PlanesPlanner {
   bool order_shows() const { return job_.passes->rounds || job_.passes->as_opencv || job_.clips(); }
   bool is_double() const { return job_.input.dtype == HALOPS_FLOAT64 || job_.has_many_taps(); }
 
-  bool may_go(bool x_first) const {
-    if (order_shows()) return x_first != job_.passes->y_first;
-    return result_ != HALOPS_UINT8 || x_first == bytes_go_x_first(job_);
+  // Whether x goes first, unless the costs may decide.
+  std::optional<bool> fixed_order() const {
+    if (order_shows()) return !job_.passes->y_first;
+    if (result_ == HALOPS_UINT8) return bytes_go_x_first(job_);
+    return {};
   }
 
   Arithmetic arithmetic(bool x_first) const {
@@ -137,9 +139,10 @@ class PlanesPlanner {
     const bool may_turn = (row < kNarrowRow || job_.columns->taps > job_.input.y.extent) && !job_.clips() &&
                           !job_.is_volume && !job_.load && !job_.finish;
     const PlaneResize turned = crosswise(job_);
+    const std::optional<bool> order = fixed_order();
     std::vector<Offer<Work>> offers;
     for (const bool x_first : {true, false}) {
-      if (!may_go(x_first)) continue;
+      if (order && *order != x_first) continue;
       const Arithmetic sums = arithmetic(x_first);
       const RowsResize upright{job_, sums, variant(sums), machine_};
       offers.push_back(x_first ? upright.x_first("resize_x_first") : upright.y_first("resize_y_first"));
