@@ -122,6 +122,17 @@ TEST(PreprocessShape, KeepsUnknownExtentsOnlyWhereItMust) {
   EXPECT_EQ(shape_of(letterbox + " boxes=0,0,128,20", {{kAny, kAny}}), "1,3,16,64");
 }
 
+TEST(PreprocessShape, TakesAnUnknownBatchWhereverItTakesAnEmptyOne) {
+  for (const int64_t batch : {int64_t{0}, kAny}) {
+    const std::string images = std::to_string(batch);
+    EXPECT_EQ(shape_of("preprocess sizes=4,5", {{batch, 6, 0, 3}}), images + ",3,4,5");
+    EXPECT_EQ(shape_of("preprocess sizes=4,5 boxes=0,0,9,9", {{batch, 6, 8, 3}}), images + ",3,4,5");
+    EXPECT_EQ(shape_of("preprocess sizes=4,5 fit=center_crop", {{batch, 1, 1 << 28, 3}}), images + ",3,4,5");
+    EXPECT_EQ(shape_of("preprocess sizes=64,64 fit=letterbox pad_multiple=8", {{batch, 20, 128, 3}}),
+              images + ",3,16,64");
+  }
+}
+
 TEST(ShapeQueries, RefuseWhatShapesShowAndLeaveTheResult) {
   for (const ShapeRefusal& refusal : shape_refusals()) {
     SCOPED_TRACE(std::string(refusal.operation) + " of " + comma_list(refusal.inputs.front()));

@@ -55,10 +55,16 @@ struct Wording {
 void refuse_fault(const ShapeResult& result, const Wording& wording);
 
 template <typename Formula, typename... Arguments>
-std::array<int64_t, kMaxShapeValues> evaluate(Formula formula, const Wording& wording,
-                                              const Arguments&... arguments) {
+ShapeResult result_of(Formula formula, const Arguments&... arguments) {
   ShapeResult result{};
   formula(formula_argument(arguments)..., ListArgument(result));
+  return result;
+}
+
+template <typename Formula, typename... Arguments>
+std::array<int64_t, kMaxShapeValues> evaluate(Formula formula, const Wording& wording,
+                                              const Arguments&... arguments) {
+  const ShapeResult result = result_of(formula, arguments...);
   refuse_fault(result, wording);
   return result.values;
 }

@@ -59,6 +59,16 @@ int64_t corner_of(int64_t resized, int64_t output, halops_anchor anchor) {
 Geometry::Geometry(const std::vector<Extents>& tensors, const halops_preprocess_options& options)
     : images(crops_of(frames_of(tensors, options.format), options.boxes)), output(entries(options.sizes)) {
   for (FittedImage& image : images) image.resized = resized_extents(image.crop(), options);
+  const bool has_no_box = options.boxes.given && options.boxes.count == 0;
+  if (std::vector<Frame> frames = frames_of(tensors, options.format);
+      frames.size() == 1 && frames[0].images == 0 && !has_no_box) {
+    // A lone empty batch has the extents of a batch of one.
+    std::vector<Extents> one = tensors;
+    one[0][0] = 1;
+    if (options.boxes.count == 1 || frames[0].height * frames[0].width > 0)
+      output = Geometry(one, options).output;
+    return;
+  }
   for (size_t axis = 0; axis < 2; ++axis) {
     if (options.pad_multiple > 0 && !images.empty()) {
       const int64_t size = std::exchange(output[axis], 0);

@@ -1,6 +1,7 @@
 #include "operators/preprocess/query.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/formula.h"
 #include "base/validation.h"
@@ -73,7 +74,9 @@ class Cropper {
     }
     for (size_t frame = 0; frame < frames_.size(); ++frame) {
       const int64_t batch = frames_[frame].images;
-      if (boxes_.count <= 1 && batch != 0) result.push_back({frame, 0, batch, crop(frame, 0, true)});
+      // A lone batch has the same extents whether it is empty or not.
+      if (boxes_.count <= 1 && (batch != 0 || frames_.size() == 1))
+        result.push_back({frame, 0, batch, crop(frame, 0, batch > 0)});
       for (int64_t image = 0; boxes_.count > 1 && image < batch; ++image)
         result.push_back({frame, image, 1, crop(frame, result.size(), true)});
     }
@@ -108,31 +111,38 @@ int64_t start_in_output(int64_t resized, int64_t output, halops_anchor anchor) {
   return -(cropped / 2 + static_cast<int64_t>(cropped % 4 == 3));
 }
 
-// Completes the placements, and returns the output's extents, which hold the largest of them.
+// Completes the placements, and returns the output's extents, which hold the largest of them. A batch that
+// may be empty is not refused for its images.
 Extents fit(std::vector<Placement>& placements, const std::vector<Frame>& frames,
             const halops_preprocess_options& options) {
   const Extents sizes = checked_sizes(options.sizes);
-  Extents output = placements.empty() ? sizes : Extents{};
+  std::vector<Placement> fitting;
+  Extents output{};
   for (Placement& placement : placements) {
     auto& [rows, columns] = placement.axes;
-    const Wording wording{options.shorter_side > 0 ? "shorter_side" : "sizes", "HW", "",
-                          frames[placement.frame].name.c_str()};
-    const auto values =
-        evaluate(halops_preprocess_formula, wording, Extents{rows.extent, columns.extent}, sizes, options.fit,
-                 options.shorter_side, options.pad_multiple, options.enlarge != HALOPS_OFF);
+    const ShapeResult result =
+        result_of(halops_preprocess_formula, Extents{rows.extent, columns.extent}, sizes, options.fit,
+                  options.shorter_side, options.pad_multiple, options.enlarge != HALOPS_OFF);
+    if (result.fault != ShapeFault::kNone && placement.images <= 0) continue;
+    refuse_fault(result, {options.shorter_side > 0 ? "shorter_side" : "sizes", "HW", "",
+                          frames[placement.frame].name.c_str()});
     for (int axis = 0; axis < 2; ++axis) {
-      placement.axes[axis].resized = values[axis];
+      placement.axes[axis].resized = result.values[axis];
       // A frame that may hold no image may not count.
       const bool is_unknown =
-          output[axis] == HALOPS_UNKNOWN || values[2 + axis] == HALOPS_UNKNOWN ||
+          output[axis] == HALOPS_UNKNOWN || result.values[2 + axis] == HALOPS_UNKNOWN ||
           (options.pad_multiple > 0 && placement.images == HALOPS_UNKNOWN && frames.size() > 1);
-      output[axis] = is_unknown ? int64_t{HALOPS_UNKNOWN} : std::max(output[axis], values[2 + axis]);
+      output[axis] = is_unknown ? int64_t{HALOPS_UNKNOWN} : std::max(output[axis], result.values[2 + axis]);
     }
+    fitting.push_back(placement);
   }
+  placements = std::move(fitting);
+  if (placements.empty()) return sizes;
   for (Placement& placement : placements) {
     for (int axis = 0; axis < 2; ++axis) {
       Fitted& fitted = placement.axes[axis];
-      if (output[axis] != HALOPS_UNKNOWN && fitted.resized - output[axis] > kMostCropped) {
+      if (placement.images > 0 && output[axis] != HALOPS_UNKNOWN &&
+          fitted.resized - output[axis] > kMostCropped) {
         refuse("center_crop would cut ", fitted.resized - output[axis], " pixels from an axis of ",
                frames[placement.frame].name, " once it is resized, expected at most ", kMostCropped,
                ": lower shorter_side or sizes");
