@@ -27,7 +27,7 @@ set(HALOPS_ISAS "${isas}" CACHE STRING "What the library holds kernels for: see 
 #   GENERAL, GPU_GENERAL  take any call, and are the last resort
 #   TUNED, GPU            are built for every instruction set that has vectors
 #   NARROW, MOVE          gain nothing from vectors wider than AVX2's, or serve rarer calls
-#   EXTERN                call a step that is written with intrinsics
+#   SHUFFLE               are slow without a shuffle by table
 #
 # halops_isa(NAME SERVES <a HALOPS_TARGET_*> KINDS <of kernel...> [VECTOR_BYTES <its schedules'>]
 #            [FEATURES <Halide's...>])
@@ -42,9 +42,9 @@ endfunction()
 
 set(haswell sse41 avx f16c fma avx2)
 halops_isa(x86_64 SERVES HALOPS_TARGET_X86_64 KINDS GENERAL TUNED NARROW MOVE VECTOR_BYTES 16)
-halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED NARROW MOVE EXTERN VECTOR_BYTES 32 FEATURES ${haswell})
+halops_isa(avx2 SERVES HALOPS_TARGET_AVX2 KINDS TUNED NARROW MOVE SHUFFLE VECTOR_BYTES 32 FEATURES ${haswell})
 halops_isa(avx512 SERVES HALOPS_TARGET_AVX512 KINDS TUNED VECTOR_BYTES 64 FEATURES ${haswell} avx512 avx512_skylake)
-halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED NARROW MOVE EXTERN VECTOR_BYTES 16)
+halops_isa(neon SERVES HALOPS_TARGET_NEON KINDS GENERAL TUNED NARROW MOVE SHUFFLE VECTOR_BYTES 16)
 # The driver compiles PTX for any later GPU.
 halops_isa(cuda SERVES HALOPS_TARGET_CUDA KINDS GPU_GENERAL GPU FEATURES cuda cuda_capability_75)
 

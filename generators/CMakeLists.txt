@@ -39,16 +39,17 @@ function(halops_add_stages family)
 endfunction()
 
 halops_add_stages(shapes shapes shape_formula)
-halops_add_stages(moves moves)
+halops_add_stages(moves moves look_up)
 halops_add_stages(staging rgba)
 halops_add_stages(resize resize terms narrowing)
 halops_add_stages(sample sample)
 halops_add_stages(morphology morphology)
 halops_add_stages(preprocess preprocess)
-target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms)
-target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms)
-target_sources(halops_resize_schedules PRIVATE ../schedules/cpu/instructions.cpp ../schedules/cpu/strips.cpp
-               ../schedules/cpu/transpose.cpp)
+target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms halops_moves_algorithms)
+target_sources(halops_moves_schedules PRIVATE ../schedules/cpu/instructions.cpp)
+target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms halops_moves_schedules)
+target_sources(halops_resize_schedules PRIVATE ../schedules/cpu/strips.cpp ../schedules/cpu/transpose.cpp)
+target_sources(halops_sample_schedules PRIVATE ../schedules/cpu/branches.cpp)
 target_link_libraries(halops_preprocess_stages INTERFACE halops_resize_algorithms halops_resize_schedules
                       halops_staging_schedules)
 

@@ -67,11 +67,11 @@ TEST(Choice, OfResize) {
                   {{HALOPS_BFLOAT16, kRgb}, "convert_bf16_f32 resize_x_first_f32_by_f32 convert_f32_bf16"},
                   {{HALOPS_FLOAT32, kFeatures}, "resize_channels_f32_by_f32"},
                   {{HALOPS_FLOAT16, kFeatures}, "convert_f16_f32 resize_channels_f32_by_f32 convert_f32_f16"},
-                  {kBgr, "resize_x_first_u8_by_i16 rearrange"},
-                  {kMirrored, "rearrange resize_x_first_u8_by_i16"},
+                  {kBgr, "resize_x_first_u8_by_i16 pack_pixels_u8"},
+                  {kMirrored, "pack_pixels_u8 resize_x_first_u8_by_i16"},
                   {kUpsideDown, "resize_x_first_u8_by_i16"},
                   {kRgbOfRgba, "rearrange resize_x_first_u8_by_i16"},
-                  {kOneChannel, "rearrange resize_y_first_f32_by_f32"},
+                  {kOneChannel, "pack_pixels_u32 resize_y_first_f32_by_f32"},
                   {kPlanar, "resize_y_first_f32_by_f32 rearrange"},
                   {kFortran, "resize_x_first_f32_by_f32 transpose_u32"}});
   expect_choices(
@@ -91,11 +91,15 @@ TEST(Choice, OfResize) {
   expect_choices("resize layout=NHWC sizes=60,100 mode=nearest",
                  {{{HALOPS_UINT8, kRgb}, "shuffle_bytes"},
                   {{HALOPS_INT64, kGray}, "gather_columns_u64"},
-                  {kRgbOfRgba, "gather_columns_u8"}});
+                  {kRgbOfRgba, "gather_runs"}});
+  expect_choices("resize layout=NHWC sizes=130,250 mode=nearest", {{kRgbOfRgba, "rearrange shuffle_bytes"}});
+  expect_choices("resize layout=NHWC sizes=30,50 mode=nearest out_dtype=float32",
+                 {{{HALOPS_UINT8, kRgb}, "shuffle_bytes convert_u8_f32"},
+                  {{HALOPS_INT16, kFeatures}, "gather_runs convert_i16_f32"}});
 }
 
-TEST(Choice, OfSampling) {
-  const Input grid{HALOPS_FLOAT32, {1, 40, 64, 2}, uniform(-1, 1)};
+TEST(Choice, OfSamplingAtAFewPoints) {
+  const Input grid{HALOPS_FLOAT32, {1, 2, 16, 2}, uniform(-1, 1)};
   expect_choices("grid_sample layout=NHWC",
                  {{{HALOPS_UINT8, kRgb}, "sample_rgb_linear2d_u8"},
                   {{HALOPS_UINT8, kRgba}, "sample_rgba_linear2d_u8"},
@@ -107,7 +111,7 @@ TEST(Choice, OfSampling) {
                   {{HALOPS_BFLOAT16, kRgb}, "sample_any_strided_linear2d convert_f32_bf16 interleave_u16"},
                   {{HALOPS_FLOAT32, kFeatures}, "sample_channels_linear2d_f32"},
                   {{HALOPS_FLOAT16, kFeatures}, "sample_any_channels_linear2d convert_f32_f16"},
-                  {kBgr, "sample_rgb_linear2d_u8 rearrange"},
+                  {kBgr, "sample_rgb_linear2d_u8 pack_pixels_u8"},
                   {kMirrored, "sample_any_strided_linear2d convert_f32_u8 interleave_u8"},
                   {kRgbOfRgba, "sample_any_strided_linear2d convert_f32_u8 interleave_u8"},
                   {kOneChannel, "sample_any_strided_linear2d"},
@@ -118,8 +122,21 @@ TEST(Choice, OfSampling) {
                  {{{HALOPS_UINT8, kRgb}, "sample_any_strided_linear2d interleave_u32"}}, {grid});
   expect_choices("grid_sample layout=NHWC mode=nearest",
                  {{{HALOPS_UINT8, kRgb}, "sample_rgb_nearest2d_u8"},
+                  {{HALOPS_UINT8, kRgba}, "sample_planes_nearest2d_u32"},
                   {{HALOPS_INT16, kGray}, "sample_strided_nearest2d_u16"}},
                  {grid});
+}
+
+TEST(Choice, OfSamplingThatReadsMostOfItsImage) {
+  expect_choices(
+      "affine_sample layout=NHWC sizes=96,160",
+      {{{HALOPS_INT8, kRgb}, "convert_i8_f32 sample_rgb_linear2d_f32 convert_f32_i8"},
+       {{HALOPS_UINT16, kGray}, "convert_u16_f32 sample_planes_linear2d_f32 convert_f32_u16"},
+       {{HALOPS_FLOAT16, kFeatures}, "convert_f16_f32 sample_channels_linear2d_f32 convert_f32_f16"},
+       {kMirrored, "pack_pixels_u8 sample_rgb_linear2d_u8"},
+       {kRgbOfRgba, "rearrange sample_rgb_linear2d_u8"},
+       {kOneChannel, "pack_pixels_u32 sample_planes_linear2d_f32"}},
+      {{HALOPS_FLOAT32, {1, 2, 3}, uniform(-1, 1)}});
 }
 
 TEST(Choice, OfMorphology) {
@@ -133,10 +150,10 @@ TEST(Choice, OfMorphology) {
                   {{HALOPS_INT16, kRgb}, "dilate_flat_u16"},
                   {{HALOPS_FLOAT16, kRgb}, "convert_f16_f32 dilate_flat_f32 convert_f32_f16"},
                   {{HALOPS_BFLOAT16, kRgb}, "convert_bf16_f32 dilate_flat_f32 convert_f32_bf16"},
-                  {kBgr, "rearrange dilate_flat_u8"},
-                  {kMirrored, "rearrange dilate_flat_u8"},
+                  {kBgr, "pack_pixels_u8 dilate_flat_u8"},
+                  {kMirrored, "pack_pixels_u8 dilate_flat_u8"},
                   {kRgbOfRgba, "rearrange dilate_flat_u8"},
-                  {kOneChannel, "rearrange dilate_flat_f32"},
+                  {kOneChannel, "pack_pixels_u32 dilate_flat_f32"},
                   {kPlanar, "interleave_u32 dilate_flat_f32"},
                   {kFortran, "transpose_u32 dilate_flat_f32"}},
                  {box});
@@ -157,7 +174,7 @@ TEST(Choice, OfPreprocess) {
                  {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_by_i16 normalize_u8_f32"},
                   {{HALOPS_UINT8, kRgba}, "resize_x_first_u8_by_i16 normalize_u8_f32"},
                   {kBgr, "resize_x_first_u8_by_i16 normalize_u8_f32"},
-                  {kMirrored, "rearrange resize_x_first_u8_by_i16 normalize_u8_f32"},
+                  {kMirrored, "pack_pixels_u8 resize_x_first_u8_by_i16 normalize_u8_f32"},
                   {kRgbOfRgba, "rearrange resize_x_first_u8_by_i16 normalize_u8_f32"}});
   expect_choices("preprocess sizes=64,64 format=nv12 out_dtype=float16",
                  {{{HALOPS_UINT8, {144, 160}}, "load_nv12 resize_x_first_u8_by_i16 normalize_u8_f16"}});

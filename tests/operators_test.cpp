@@ -103,6 +103,10 @@ class OnTarget : public testing::TestWithParam<halops_target> {
       // Where one target has both kinds, the tuned kernels leave the general ones almost no call.
       const auto is_general = [](const auto& debt) { return !debt.second.is_tuned; };
       glue::skips_tuned_kernels = round % 2 == 1 && std::any_of(debts.begin(), debts.end(), is_general);
+      // A large image is nearly always worth loading, which leaves these no call.
+      const ForcedCandidate forced(round % 4 != 2   ? nullptr
+                                   : round % 8 == 2 ? "sample_any_channels"
+                                                    : "sample_any_strided");
       for (const Draw draw : kFamilies) {
         if (!may_repay(draw, debts)) continue;
         const Trial trial = draw_trial(draw, size);
@@ -172,7 +176,7 @@ TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
       {draw_filtered_resize, {"resize_rows", "resize_x_first", "resize_y_first", "resize_crosswise"}},
       {draw_nearest_resize, {"gather_runs", "copy_columns"}},
       {draw_grid_sample,
-       {"sample_rgb", "sample_channels", "sample_strided", "sample_any_channels", "sample_any_strided"}},
+       {"sample_channels", "sample_loaded", "sample_strided", "sample_any_channels", "sample_any_strided"}},
       {draw_weighted_morphology,
        {"dilate_across_planes", "dilate_rows", "dilate_pixels", "dilate_channels", "dilate_planes",
         "dilate_staged", "dilate_crosswise", "dilate_general"}},
@@ -289,6 +293,18 @@ TEST_P(OnTarget, WideWindowsStayOnKernelsThatSuitThem) {
   EXPECT_EQ(kernel_of("dilation2d padding=SAME",
                       {{HALOPS_UINT8, {300, 300}, fill_noise}, {HALOPS_BOOL, {501, 501}, fill_bits}}),
             "dilate_flat_u8");
+}
+
+TEST_P(OnTarget, AMaskMayReachFarPastANarrowImage) {
+  for (const Extents& shape : {Extents{700, 6}, Extents{5, 600}}) {
+    for (const std::string rest : {"", " pad_value=200", " strides=2,3"}) {
+      const Call call{Operation::parse("dilation2d padding=SAME dilations=3,3" + rest),
+                      {{HALOPS_UINT8, shape, uniform(0, 210)}, {HALOPS_BOOL, {201, 201}, fill_bits}}};
+      const Trial trial = trial_of(call, Arrangement::kDense);
+      EXPECT_TRUE(trial.kernel().tuned || !has_narrow_kernels(GetParam())) << trial.description();
+      if (with_effort(100) >= 100) check(trial);
+    }
+  }
 }
 
 TEST_P(OnTarget, PillowFiltersHeightFirstOnlyWhereItShrinksASliver) {

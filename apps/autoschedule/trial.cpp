@@ -146,9 +146,7 @@ void run(const std::vector<std::string>& words) {
   context.threads = std::stoi(words[1]);
   const halops_target target = planning_target(words[0]);
   const halops_plan hand = trial.plan(target);
-  // No scheduler can see into an extern step, and the baseline has none.
-  const bool is_extern = main_kernel(hand).form == std::string("shuffle_bytes");
-  halops_plan candidate = trial.plan(is_extern ? HALOPS_TARGET_X86_64 : target);
+  halops_plan candidate = trial.plan(target);
   glue::Kernel kernel = main_kernel(candidate);
   const std::vector<glue::Step*> steps = main_steps(candidate);
   // A candidate may reject a tile that is smaller than its estimates.

@@ -36,6 +36,48 @@ Expr cubic_within_one(const Expr& d) { return (1.25F * d - 2.25F) * d * d + 1; }
 Expr cubic_past_one(const Expr& beyond) { return -0.75F * beyond * (1 - beyond) * (1 - beyond); }
 Expr cubic_weight(const Expr& d) { return select(d < 1, cubic_within_one(d), cubic_past_one(min(d - 1, 1))); }
 
+// For the four taps around a position that is `t` past the second.
+std::array<Expr, kCubicSlots> cubic_weights(const Expr& t) {
+  return {cubic_past_one(t), cubic_within_one(t), cubic_within_one(1 - t), cubic_past_one(1 - t)};
+}
+
+// A position whose patch of `slots` needs no padding, if `is_inside`.
+class InnerPosition {
+ public:
+  InnerPosition(Expr position, int slots, Type real)
+      : position_(std::move(position)), slots_(slots), real_(real) {}
+
+  // Positive floats are ordered as their bits are, and all other bits lie above.
+  Expr is_inside(const Expr& extent) const {
+    constexpr int kMostExact = 1 << 23;
+    const auto bits = [](const Expr& value) { return reinterpret<uint32_t>(to_float(value)); };
+    const int low = taps_before();
+    const Expr high = clamp(extent - 1 - low, low, kMostExact);
+    return bits(position_) - bits(low) < bits(high) - bits(low);
+  }
+
+  AxisFootprint footprint() const {
+    const Expr zero = cast(real_, 0);
+    const Expr one = cast(real_, 1);
+    if (slots_ == 1) return {cast<int32_t>(round(position_)), {one, zero, zero, zero}, one};
+    const Expr start = cast<int32_t>(position_) - taps_before();
+    if (slots_ == 2)
+      return {start, {strict_float(1 - fraction()), strict_float(1 - (1 - fraction())), zero, zero}, one};
+    return {start, cubic_weights(fraction()), one};
+  }
+
+  // Zero if a weight is.
+  Expr least_share() const { return slots_ == 1 ? cast(real_, 1) : strict_float(1 - (1 - fraction())); }
+
+ private:
+  int taps_before() const { return slots_ == kCubicSlots ? 1 : 0; }
+  Expr fraction() const { return strict_float(cast(real_, position_) - cast(real_, floor(position_))); }
+
+  Expr position_;
+  int slots_;
+  Type real_;
+};
+
 // A position on one axis, and the padding around that axis. Strict, so that ties fall alike on every target.
 class AxisPosition {
  public:
@@ -101,9 +143,7 @@ class AxisPosition {
   AxisFootprint cubic_by_taps() const {
     const Expr position = confined(position_, select(reflects_, -2 * last_ - 4, kFarOutside), far_after());
     const Expr whole = floor(position);
-    const Expr t = strict_float(cast(real_, position) - cast(real_, whole));
-    const std::array<Expr, kCubicSlots> weights = {cubic_past_one(t), cubic_within_one(t),
-                                                   cubic_within_one(1 - t), cubic_past_one(1 - t)};
+    const auto weights = cubic_weights(strict_float(cast(real_, position) - cast(real_, whole)));
 
     std::array<Expr, kCubicSlots> taps;
     for (int i = 0; i < kCubicSlots; ++i) {
@@ -191,25 +231,30 @@ AffineGrid affine_grid(const Func& linear, const Func& translation, const Expr& 
     const Expr column = select(axis < rank, linear(min(axis, rank - 1), c, n), 0);
     return strict_float(column * ((to_float(index) - centre) * step));
   };
-  AffineGrid stages{Func("along_x"), Func("affine_grid")};
+  AffineGrid stages{Func("along_x"), Func("rows"), Func("affine_grid")};
   stages.along_x(c, x, n) = term(0, x);
   // x goes last, so that a row costs one addition for each output.
   const Expr plane = output_extents.size() > 2 ? translation(c, n) + term(2, z) : translation(c, n);
-  stages.grid(c, x, y, z, n) = strict_float(plane + term(1, y) + stages.along_x(c, x, n));
+  stages.rows(c, y, z, n) = strict_float(plane + term(1, y));
+  stages.grid(c, x, y, z, n) = strict_float(stages.rows(c, y, z, n) + stages.along_x(c, x, n));
   return stages;
+}
+
+Expr pixels_to_unit(const Expr& extent, const SampleRule& rule) {
+  return select(rule.grid_units == int{HALOPS_GRID_NORMALIZED},
+                to_float(extent - cast<int32_t>(rule.align_corners)) / 2, 1);
 }
 
 Expr pixel_position(const Expr& coordinate, const Expr& output_index, const Expr& extent,
                     const SampleRule& rule) {
   const Expr normalized = rule.grid_units == int{HALOPS_GRID_NORMALIZED};
-  const Expr scale = select(normalized, to_float(extent - cast<int32_t>(rule.align_corners)) / 2, 1);
   const Expr shift = select(normalized && !rule.align_corners, -0.5F, 0) +
                      to_float(output_index) * to_float(rule.grid_units == int{HALOPS_GRID_FLOW});
-  return strict_float((coordinate + to_float(normalized)) * scale + shift);
+  return strict_float((coordinate + to_float(normalized)) * pixels_to_unit(extent, rule) + shift);
 }
 
 Footprint::Footprint(const Func& positions, const PerAxis& extents, const SampleRule& rule, Type real,
-                     const Locator& locator)
+                     const Locator& locator, const std::optional<Shortcuts>& shortcuts)
     : func("footprint") {
   const Expr is_nearest = rule.mode == int{HALOPS_SAMPLE_NEAREST};
   const Expr is_linear = rule.mode == int{HALOPS_SAMPLE_LINEAR};
@@ -232,7 +277,23 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
                               any.weights[3],
                               any.covered};
   }
+  const int rank = static_cast<int>(extents.size());
+  Expr ordinary = cast(real, 1);
+  if (shortcuts) {
+    Expr inside = Internal::const_true();
+    for (int axis = 0; axis < rank; ++axis) {
+      const InnerPosition inner(coordinates[axis], slots, real);
+      inside = inside && inner.is_inside(extents[axis] - (axis == 0 ? shortcuts->spare_pixels : 0));
+      if (shortcuts->may_hold_nan) ordinary *= inner.least_share();
+    }
+    is_inside = Func("is_inside");
+    is_inside(x, y, z, n) = inside;
+  }
   const auto along_axis = [&](int axis) -> AxisFootprint {
+    if (shortcuts) {
+      return either(is_inside(x, y, z, n), InnerPosition(coordinates[axis], slots, real).footprint(),
+                    locate(coordinates[axis], extents[axis]));
+    }
     if (locator) return locate(coordinates[axis], extents[axis]);
     const Tuple stored = by_axis(axis, x, y, z, n);
     return {reinterpret<int32_t>(stored[0]), {stored[1], stored[2], stored[3], stored[4]}, stored[5]};
@@ -241,23 +302,31 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
   std::vector<Expr> values;
   PerAxis starts;
   Expr covered = cast(real, 1);
-  for (int axis = 0; axis < static_cast<int>(extents.size()); ++axis) {
+  for (int axis = 0; axis < rank; ++axis) {
     sizes.push_back(locator ? size : min(size, extents[axis]));
     const AxisFootprint along = along_axis(axis);
     values.insert(values.end(), along.weights.begin(), along.weights.begin() + slots);
     starts.push_back(along.start);
     covered *= along.covered;
   }
+  // Four products take the room of their factors, and spare each channel two multiplications.
+  has_corners = locator && slots == 2 && rank == 2;
+  if (has_corners)
+    values = {values[0] * values[2], values[1] * values[2], values[0] * values[3], values[1] * values[3]};
   values.push_back(1 - covered);
 
   for (const Expr& place : locator ? PerAxis{locator(starts)} : starts)
     values.push_back(as_stored_index(place));
+  if (shortcuts) values.push_back(select(is_inside(x, y, z, n), to_float(ordinary), 0));
   func(x, y, z, n) = Tuple(values);
+  if (!shortcuts) return;
+  is_ordinary = Func("is_ordinary");
+  is_ordinary(x, y, z, n) = reinterpret<int32_t>(func(x, y, z, n)[func.outputs() - 1]) > 0;
 }
 
 Expr Footprint::weight(int axis, const Expr& slot) const {
-  std::vector<Expr> weights(slots);
-  for (int i = 0; i < slots; ++i) weights[i] = func(x, y, z, n)[axis * slots + i];
+  std::vector<Expr> weights(has_corners ? 4 : slots);
+  for (int i = 0; i < static_cast<int>(weights.size()); ++i) weights[i] = func(x, y, z, n)[axis * slots + i];
   return mux(slot, weights);
 }
 
@@ -269,21 +338,31 @@ Expr Footprint::place(int i) const {
 
 Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type output_type) {
   const Type real = footprint.fill_weight().type();
-  const auto along = [&](int axis, const std::function<Expr(const Expr&)>& value) {
-    if (axis >= static_cast<int>(footprint.sizes.size())) return value(0);
-    return sum_over(footprint.sizes[axis], [&](const Expr& slot) {
-      return weighed(footprint.weight(axis, slot), value(slot), patch.type().is_float());
-    });
+  const auto pixel = [&](const Expr& slot_x, const Expr& slot_y, const Expr& slot_z) {
+    return widened(real, patch(slot_x, slot_y, slot_z, c, x, y, z, n));
   };
-  const Expr inside = along(2, [&](const Expr& slot_z) {
-    return along(1, [&](const Expr& slot_y) {
-      return along(
-          0, [&](const Expr& slot_x) { return widened(real, patch(slot_x, slot_y, slot_z, c, x, y, z, n)); });
-    });
-  });
+  const auto sum_of_patch = [&](bool may_be_nan) {
+    const auto along = [&](int axis, const Expr& size, const std::function<Expr(const Expr&)>& value) {
+      return sum_over(size, [&](const Expr& slot) {
+        return weighed(footprint.weight(axis, slot), value(slot), may_be_nan);
+      });
+    };
+    if (footprint.has_corners)
+      return along(0, 4, [&](const Expr& slot) { return pixel(slot % 2, slot / 2, 0); });
+    const auto plane = [&](const Expr& slot_z) {
+      return along(1, footprint.sizes[1], [&](const Expr& slot_y) {
+        return along(0, footprint.sizes[0],
+                     [&](const Expr& slot_x) { return pixel(slot_x, slot_y, slot_z); });
+      });
+    };
+    return footprint.sizes.size() == 2 ? plane(0) : along(2, footprint.sizes[2], plane);
+  };
+  const Expr padded = sum_of_patch(patch.type().is_float()) +
+                      weighed(footprint.fill_weight(), widened(real, fill), output_type.is_float());
   Func total("total");
-  total(c, x, y, z, n) =
-      inside + weighed(footprint.fill_weight(), widened(real, fill), output_type.is_float());
+  total(c, x, y, z, n) = footprint.is_ordinary.defined()
+                             ? select(footprint.is_ordinary(x, y, z, n), sum_of_patch(false), padded)
+                             : padded;
 
   Func blended("blended");
   const Expr value = total(c, x, y, z, n);
@@ -293,7 +372,9 @@ Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type
 
 Func pick(const Func& patch, const Footprint& footprint, const Expr& fill) {
   Func picked("picked");
-  picked(c, x, y, z, n) = select(footprint.fill_weight() == 0, patch(0, 0, 0, c, x, y, z, n), fill);
+  Expr is_covered = footprint.fill_weight() == 0;
+  if (footprint.is_ordinary.defined()) is_covered = footprint.is_ordinary(x, y, z, n) || is_covered;
+  picked(c, x, y, z, n) = select(is_covered, patch(0, 0, 0, c, x, y, z, n), fill);
   return picked;
 }
 

@@ -6,6 +6,7 @@
 #include <Halide.h>
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "algorithms/vars.h"
@@ -25,6 +26,7 @@ struct SampleRule {
 
 struct AffineGrid {
   Halide::Func along_x;  // Over (c, x, n).
+  Halide::Func rows;     // The other terms, over (c, y, z, n).
   Halide::Func grid;
 };
 
@@ -33,9 +35,19 @@ struct AffineGrid {
 AffineGrid affine_grid(const Halide::Func& linear, const Halide::Func& translation, const Halide::Expr& rank,
                        const PerAxis& output_extents, const SampleRule& rule);
 
+// How many pixels a grid's unit is, on one axis.
+Halide::Expr pixels_to_unit(const Halide::Expr& extent, const SampleRule& rule);
+
 // The position in pixels of a grid's value, on one axis.
 Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& output_index,
                             const Halide::Expr& extent, const SampleRule& rule);
+
+// Most patches lie well inside the image, where they need no padding, and give each of their pixels some
+// weight, so that no NaN has to be hidden. Such an ordinary patch has shorter formulas for the same values.
+struct Shortcuts {
+  bool may_hold_nan;
+  int spare_pixels = 0;  // How many must follow an ordinary patch in its row.
+};
 
 // The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
 // the padding shows only in its weights. So loads need no test, and neighbours can be loaded as one.
@@ -43,11 +55,12 @@ struct Footprint {
   // From where a patch starts on each axis to its offset in the image.
   using Locator = std::function<Halide::Expr(const PerAxis& starts)>;
 
-  // With a `locator`, the image is at least a patch in size.
+  // With a `locator`, the image is at least a patch in size. Shortcuts need one, and a constant mode.
   Footprint(const Halide::Func& positions, const PerAxis& extents, const SampleRule& rule, Halide::Type real,
-            const Locator& locator = {});
+            const Locator& locator = {}, const std::optional<Shortcuts>& shortcuts = {});
 
   Halide::Expr place(int i) const;  // The start on axis i. With a locator, place 0 is the offset.
+  // With `has_corners`, axis 0 has a slot for each of the four pixels, and axis 1 has no weights.
   Halide::Expr weight(int axis, const Halide::Expr& slot) const;
   Halide::Expr fill_weight() const;
 
@@ -55,6 +68,12 @@ struct Footprint {
   Halide::Func by_axis;  // Without a locator, what that is made from: the same code for each axis c.
   PerAxis sizes;         // The patch's extents.
   int slots;             // The most that a size can be.
+  bool has_corners = false;
+
+  // With shortcuts, booleans over (x, y, z, n). No result depends on their being true, so a schedule may take
+  // them for false.
+  Halide::Func is_inside;    // Chooses the formulas of `func`.
+  Halide::Func is_ordinary;  // Chooses those of the blend.
 };
 
 // `patch` is over (px, py, pz, c, x, y, z, n), and the results over (c, x, y, z, n).
@@ -70,6 +89,7 @@ struct SampleStages {
   Halide::Func patch;  // Or the words that it is loaded as.
   Halide::Func output;
   Halide::Func by_axis = {};
+  Halide::Func is_inside = {}, is_ordinary = {};
 };
 
 }  // namespace halops::algorithms

@@ -6,23 +6,14 @@ using namespace Halide;
 
 namespace {
 
-// `picked` has each element's bits in the low end of a word.
-LookUp look_up(const Func& rows, const Terms& terms) {
+Func windows_of(const Func& rows, const Terms& terms) {
   const int elements = terms.shape.window_elements();
   std::vector<Expr> groups(terms.shape.groups());
   for (int group = 0; group < terms.shape.groups(); ++group)
     groups[terms.shape.place_of(group)] = select(terms.shares_windows, group / 2 * 2, group);
-  LookUp stages{Func("windows"), Func("picks"), Func("picked")};
-  stages.windows(x, k, y, n) = rows(terms.start(mux(x / elements, groups), k) + x % elements, y, n);
-  stages.picks(x, k) = terms.pick(x, k);
-
-  const Expr byte = cast<int32_t>(cast<uint8_t>(stages.picks(x, k)));
-  const Expr element =
-      stages.windows(x / terms.shape.window_picks() * elements + byte / terms.shape.element_bytes % elements,
-                     k / terms.shape.shuffles, y, n);
-  stages.picked(x, k, y, n) = select(byte == tables::kNoByte, 0,
-                                     cast(terms.pick.type(), reinterpret(UInt(rows.type().bits()), element)));
-  return stages;
+  Func windows("windows");
+  windows(x, k, y, n) = rows(terms.start(mux(x / elements, groups), k) + x % elements, y, n);
+  return windows;
 }
 
 Expr value_of(const Expr& word, Type element) {
@@ -34,7 +25,13 @@ Expr value_of(const Expr& word, Type element) {
 
 TermPass filter_by_terms(const Func& rows, const Terms& terms, const PassArithmetic& arithmetic) {
   const RDom tap(0, terms.shape.taps_to_sum(), 0, terms.shape.shuffles, 0, terms.count, "term");
-  TermPass pass{look_up(rows, terms), {}, Func("term_sums"), tap.x, tap.y, tap.z, Func("along_x")};
+  TermPass pass{look_up(windows_of(rows, terms), terms.pick, terms.shape.shuffles),
+                {},
+                Func("term_sums"),
+                tap.x,
+                tap.y,
+                tap.z,
+                Func("along_x")};
 
   const Expr index = x * terms.shape.taps_to_sum() + tap.x;
   const Expr shuffle = (z * terms.count + tap.z) * terms.shape.shuffles + tap.y;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "algorithms/look_up.h"
 #include "algorithms/narrowing.h"
 #include "algorithms/resize.h"
 #include "tables/term_table.h"
@@ -23,11 +24,6 @@ struct Terms {
   std::vector<Halide::Func> weights;
   Halide::Expr count;  // In each step.
   Halide::Expr shares_windows;
-};
-
-// In each, x runs over the vectors of a step.
-struct LookUp {
-  Halide::Func windows, picks, picked;
 };
 
 struct TermPass {

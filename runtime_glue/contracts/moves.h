@@ -38,19 +38,26 @@ struct GatherArguments {
 };
 
 HALOPS_FORM(gather_general, GatherArguments, any_extent);
-// c is a dense run of at least kLeastRunBytes.
+// c is a dense run of at least kLeastGatheredBytes.
+constexpr int kLeastGatheredBytes = 3;
 HALOPS_FORM(gather_runs, GatherArguments, any_extent);
 // c is a single element. Vectors run along the output's x, which is dense.
 HALOPS_FORM(gather_columns, GatherArguments, vectors_of_input<>);
 
-// Over dense rows of bytes (x, y, z). It reads whole windows, so the input's rows must have no gaps.
+// Over dense rows of bytes (x, y, z). It reads whole windows, so the input's rows must have no gaps. Output
+// row y reads input row rows[y], or row y itself if the list is empty.
 struct ShuffleArguments {
   View<3> input;
-  Table offsets;  // Of a tables::ByteShuffle.
-  List masks, rows, planes;
+  Table starts, picks;  // Of a tables::ByteShuffle, with a row for each window of each vector.
+  int32_t windows;
+  List rows, planes;
+  int32_t width, height;  // Of the output.
   View<3> output;
-  HALOPS_ARGUMENTS(input, offsets, masks, rows, planes, output);
+  HALOPS_ARGUMENTS(input, starts, picks, windows, rows, planes, width, height, output);
 };
+
+// So many rows share each load from the tables.
+constexpr int kShuffledRows = 4;
 
 HALOPS_FORM(shuffle_bytes, ShuffleArguments, any_extent);
 

@@ -3,8 +3,14 @@
 #define HALOPS_CONTRACTS_SAMPLE_H
 
 #include "contracts/arguments.h"
+#include "halops/options.h"
 
 namespace halops::contracts {
+
+// The pixels on each axis that an output reads.
+constexpr int patch_size(halops_sample_mode mode) {
+  return mode == HALOPS_SAMPLE_NEAREST ? 1 : mode == HALOPS_SAMPLE_LINEAR ? 2 : 4;
+}
 
 // Theta as two views, so that strides alone can reverse the order of its axes.
 struct ThetaArguments {
@@ -59,6 +65,10 @@ struct SampleArguments {
   HALOPS_ARGUMENTS(input, image, where, fill, output);
 };
 
+// The next four may load this many pixels past a patch, so their images are at least that much wider than
+// one.
+constexpr int kSparePixels = 3;
+
 // Planes with dense rows.
 HALOPS_FORM(sample_planes, SampleArguments, vector_of_floats);
 // Dense rows of 2, 3 and 4 interleaved channels, as one plane.
@@ -72,8 +82,8 @@ HALOPS_FORM(sample_strided, SampleArguments, vector_of_floats);
 
 constexpr int kLeastSampledChannels = 4;
 
-// A sampler reads anywhere in its image, so no tile of that can be loaded beforehand. These two convert what
-// they gather instead, from any type of up to 4 bytes, and write float32.
+// A sampler reads anywhere in its image, so that can be loaded beforehand only as a whole. Where that would
+// not pay, these two convert what they gather instead, from any type of up to 4 bytes, and write float32.
 struct SampleAnyArguments {
   View<2> bytes, halves, words;  // The image, under the name for its width. The other two have one element.
   halops_dtype dtype;

@@ -31,6 +31,34 @@ constexpr int kLongWordBytes = 32;
 
 HALOPS_FORM(rearrange, RearrangeArguments, any_extent);
 
+// The same in vectors, to flat rows over (c, x, y), for the views that kPackedViews lists.
+struct PackArguments {
+  View<3> input;
+  List rows;
+  View<3> output;
+  HALOPS_ARGUMENTS(input, rows, output);
+};
+
+// Strides are in elements, and 0 stands for any.
+struct PackedView {
+  int channels, channel_stride, pixel_stride;
+  int least_element_bytes = 1;
+};
+
+// Mirrored, with reversed channels, and with gaps. Narrow elements are no faster loaded into lanes than
+// stored one by one.
+constexpr std::array<PackedView, 7> kPackedViews = {
+    {{1, 1, -1}, {3, 1, -3}, {4, 1, -4}, {3, -1, 3}, {4, -1, 4}, {1, 1, 0, 2}, {3, 1, 0, 4}}};
+
+// A vector is this much of each channel. It also takes any pixels of this size or more that are reversed.
+constexpr int kPackedBytes = 16;
+
+constexpr int packed_pixels(int /*vector_bytes*/, const Variant& variant) {
+  return kPackedBytes / bytes_of(variant.input);
+}
+
+HALOPS_FORM(pack_pixels, PackArguments, packed_pixels);
+
 // Over dense pixels (c, x, y), whose last channel is straight alpha.
 struct AlphaArguments {
   View<3> input;

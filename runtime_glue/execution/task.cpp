@@ -14,44 +14,76 @@ constexpr double kBytesPerThread = 256 * 1024;
 // Halide counts the iterations of a parallel loop in an int.
 constexpr int64_t kMostTilesAtOnce = 1 << 30;
 
+// Shares the calls of `body` among the threads that are left, and returns the first error code.
+template <typename Body>
+int for_each_index(int64_t count, const Body& body) {
+  if (count == 1) return body(0);
+  struct Part {
+    const Body& body;
+    int64_t first;
+  };
+  // NOLINTNEXTLINE(readability-non-const-parameter): Halide's signature.
+  const auto each = [](void* /*user_context*/, int index, uint8_t* closure) {
+    const Part& part = *reinterpret_cast<const Part*>(closure);
+    return part.body(part.first + index);
+  };
+  for (Part part{body, 0}; part.first < count; part.first += kMostTilesAtOnce) {
+    const auto size = static_cast<int>(std::min(count - part.first, kMostTilesAtOnce));
+    if (const int status = halide_do_par_for(nullptr, each, 0, size, reinterpret_cast<uint8_t*>(&part)))
+      return status;
+  }
+  return 0;
+}
+
+template <typename Body>
+int with_scratch(int64_t bytes, const Body& body) {
+  if (bytes == 0) return body(nullptr);
+  void* scratch = halide_malloc(nullptr, bytes);
+  if (scratch == nullptr) return halide_error_code_out_of_memory;
+  const int status = body(scratch);
+  halide_free(nullptr, scratch);
+  return status;
+}
+
 struct Run {
   const Task& task;
   TensorData data;
   void* stream;
-  int64_t first_tile = 0;
+  int threads;
 
-  int run_tile(int64_t index) const {
-    const auto count = static_cast<int64_t>(task.tiles.size());
-    const TensorData tensors = advanced(data, task.outer, index / count);
-    void* scratch = nullptr;
-    if (task.scratch_bytes > 0) {
-      scratch = halide_malloc(nullptr, task.scratch_bytes);
-      if (scratch == nullptr) return halide_error_code_out_of_memory;
-    }
-    int status = 0;
-    for (const Link& link : task.tiles[index % count]) {
-      status = link.step.run(link.bound(tensors, scratch), stream);
-      if (status != 0) break;
-    }
-    if (scratch != nullptr) halide_free(nullptr, scratch);
-    return status;
+  int run_chains(const std::vector<Chain>& chains, const TensorData& first, const Axes& outer) const {
+    const auto count = static_cast<int64_t>(chains.size());
+    return for_each_index(count * index_count(outer), [&](int64_t index) {
+      const TensorData tensors = advanced(first, outer, index / count);
+      return with_scratch(task.scratch_bytes, [&](void* scratch) {
+        for (const Link& link : chains[index % count]) {
+          if (const int status = link.step.run(link.bound(tensors, scratch), stream)) return status;
+        }
+        return 0;
+      });
+    });
+  }
+
+  int load_and_run(int64_t image) const {
+    const TensorData tensors = advanced(data, task.outer, image);
+    return with_scratch(task.loaded_bytes, [&](void* loaded) {
+      const int status = run_chains(task.loaders, {tensors[kInput], nullptr, loaded}, {});
+      return status != 0 ? status : run_chains(task.tiles, {loaded, tensors[kSecond], tensors[kOutput]}, {});
+    });
   }
 
   static int run_all(void* self) {
-    Run& run = *static_cast<Run*>(self);
-    const int64_t count = static_cast<int64_t>(run.task.tiles.size()) * index_count(run.task.outer);
-    if (count == 1) return run.run_tile(0);
-    // NOLINTNEXTLINE(readability-non-const-parameter): Halide's signature.
-    const auto each = [](void* /*user_context*/, int index, uint8_t* closure) {
-      const Run& shared = *reinterpret_cast<const Run*>(closure);
-      return shared.run_tile(shared.first_tile + index);
-    };
-    for (; run.first_tile < count; run.first_tile += kMostTilesAtOnce) {
-      const auto size = static_cast<int>(std::min(count - run.first_tile, kMostTilesAtOnce));
-      if (const int status = halide_do_par_for(nullptr, each, 0, size, static_cast<uint8_t*>(self)))
-        return status;
-    }
-    return 0;
+    const Run& run = *static_cast<const Run*>(self);
+    if (run.task.loaders.empty()) return run.run_chains(run.task.tiles, run.data, run.task.outer);
+    // Threads take whole images only where each gets several, and those are small.
+    constexpr int64_t kImagesToThread = 2;
+    constexpr int64_t kSmallImageBytes = 4 << 20;
+    const int64_t images = index_count(run.task.outer);
+    if (images >= kImagesToThread * run.threads && run.task.loaded_bytes <= kSmallImageBytes)
+      return for_each_index(images, [&](int64_t image) { return run.load_and_run(image); });
+    int status = 0;
+    for (int64_t image = 0; image < images && status == 0; ++image) status = run.load_and_run(image);
+    return status;
   }
 };
 
@@ -82,8 +114,8 @@ void Task::run(TensorData data, const halops_context& context, Workspace& worksp
     for (const Task& task : plan_part(part)) task.run(data, context, workspace);
   }
   if (tiles.empty()) return;
-  Run run{*this, data, context.stream};
-  call_kernels(Run::run_all, &run, context.pool, threads_for(*this, context), workspace);
+  Run run{*this, data, context.stream, threads_for(*this, context)};
+  call_kernels(Run::run_all, &run, context.pool, run.threads, workspace);
 }
 
 Work only(Task task) {

@@ -43,6 +43,11 @@ struct Task {
   int64_t scratch_bytes = 0;
   size_t main_link = 0;  // The operator's own, within the first tile.
 
+  // For a kernel that may read anywhere in its image. These load one whole, as their output, and the tiles
+  // then have that as their input.
+  std::vector<Chain> loaders;
+  int64_t loaded_bytes = 0;
+
   // In place of tiles, for a call whose tables would dwarf its tensors: parts that are planned as they run.
   int64_t deferred_parts = 0;
   std::function<Work(int64_t part)> plan_part;
@@ -72,8 +77,10 @@ void append(Work& work, Work more, int64_t output_offset = 0);
 template <typename AnyWork, typename Visit>
 void for_each_step(AnyWork& work, Visit visit) {
   for (auto& task : work) {
-    for (auto& chain : task.tiles) {
-      for (auto& link : chain) visit(link.step);
+    for (auto* chains : {&task.loaders, &task.tiles}) {
+      for (auto& chain : *chains) {
+        for (auto& link : chain) visit(link.step);
+      }
     }
   }
 }

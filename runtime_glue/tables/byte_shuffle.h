@@ -6,22 +6,22 @@
 #include <optional>
 #include <vector>
 
+#include "tables/vector_groups.h"
+
 namespace halops::tables {
 
-// The output row is cut into chunks, the last of which ends with it. Each takes its bytes from as many
-// windows.
+// The output row is cut into vectors, the last of which ends with it. So does the last group of a row that is
+// shorter than a vector. Each group takes its bytes from equally many windows.
 struct ByteShuffle {
-  static constexpr int kChunkBytes = 16;  // And a window's.
-  static constexpr uint8_t kNotHere = 0x80;
-
-  int64_t windows = 0;
-  std::vector<int32_t> offsets;  // Of each window, within the input row.
-  std::vector<uint8_t> masks;    // For each window, where each byte of the chunk is in it.
+  int windows = 0;
+  // For each vector and window in turn: where each group's starts in the input row, and a pick for each byte.
+  std::vector<int32_t> starts;
+  std::vector<uint8_t> picks;
 };
 
-// None if a row is shorter than a chunk, or if a chunk would need more than `most_windows`.
+// None if a row is shorter than a group, or if a group would need more than `most_windows`.
 std::optional<ByteShuffle> as_byte_shuffle(const std::vector<int32_t>& sources, int64_t input_extent,
-                                           int element_bytes, int most_windows);
+                                           int element_bytes, int vector_bytes, int most_windows);
 
 }  // namespace halops::tables
 

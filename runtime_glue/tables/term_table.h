@@ -10,13 +10,6 @@
 
 namespace halops::tables {
 
-// The neighbouring inputs that one shuffle can pick from.
-constexpr int kWindowBytes = kGroupBytes;
-
-// A pick is a word. Its low bytes name the bytes of one element of a window, and any other byte is this,
-// which stands for zero.
-constexpr uint8_t kNoByte = 0x80;
-
 // A row's outputs are made in steps of this many vectors of sums.
 constexpr int kVectorsToStep = 2;
 

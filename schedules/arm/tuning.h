@@ -13,6 +13,7 @@ inline cpu::Tuning tuning(int vector_bytes) {
   choices.vector_bytes = vector_bytes;
   choices.resize.shuffles_by_table = true;
   choices.sample.channel_vectors = 4;
+  choices.sample.interleaves_by_blends = false;
   choices.sample.grid_growth = 4;
   // Each maximum needs a register for its sum too, so eight rows would spill.
   choices.morphology.weighted_rows = 6;

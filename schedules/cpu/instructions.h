@@ -4,7 +4,8 @@
 
 #include <Halide.h>
 
-#include "algorithms/terms.h"
+#include "algorithms/look_up.h"
+#include "algorithms/narrowing.h"
 
 namespace halops::schedules::cpu {
 

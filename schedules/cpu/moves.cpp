@@ -4,6 +4,7 @@
 
 #include "contracts/moves.h"
 #include "schedules/cpu/loops.h"
+#include "tables/vector_groups.h"
 
 namespace halops::schedules::cpu {
 
@@ -20,6 +21,43 @@ Expr row_bytes(const Func& output) {
 }
 
 }  // namespace
+
+void shuffle_bytes(ShuffleStages stages, const Expr& windows, Func output, const Tuning& tuning) {
+  constexpr int kTaskBytes = 64 * 1024;
+  constexpr int kMostUnrolledWindows = 3;
+  constexpr int kRows = contracts::kShuffledRows;
+  const Var strip("strip"), no("no");
+  const RDom& at = stages.at;
+  const Expr strips = max(kTaskBytes / kRows / extent_of(output, x), 1);
+  Stage store = output.update().allow_race_conditions();
+  store.split(y, strip, yi, kRows, TailStrategy::GuardWithIf)
+      .split(strip, yo, strip, strips, TailStrategy::GuardWithIf)
+      .split(n, no, n, max(strips * kRows / max(extent_of(output, y), 1), 1), TailStrategy::GuardWithIf)
+      .reorder(at.x, at.y, yi, at.z, strip, n, yo, z, no)
+      .vectorize(at.x)
+      .unroll(yi)
+      .never_partition({at.z, n});
+  run_as_tasks(store, {yo, z, no});
+  Stage wide = store.specialize(stages.is_wide).vectorize(at.y);
+  for (int count = 1; count <= kMostUnrolledWindows; ++count) wide.specialize(windows == count);
+  store.unroll(at.y);
+
+  Func joined = stages.joined;
+  joined.compute_at(output, at.z)
+      .bound(x, 0, tuning.vector_bytes)
+      .bound_extent(c, 1)
+      .bound_extent(y, kRows)
+      .vectorize(x)
+      .unroll(y);
+  joined.update().reorder(x, y, stages.window).vectorize(x).unroll(y);
+  for (int count = 1; count <= kMostUnrolledWindows; ++count)
+    joined.update().specialize(stages.is_wide && windows == count).unroll(stages.window);
+  auto [loaded, picks, picked] = stages.look_up;
+  for (Func stage : {loaded, picks, picked}) stage.compute_at(joined, y).bound_extent(k, 1);
+  loaded.vectorize(x, tables::kWindowBytes).unroll(x);
+  picks.vectorize(x);
+  picked.vectorize(x);
+}
 
 void move_runs(Func output, const Tuning& tuning) {
   const int element_bytes = output.type().bytes();
@@ -78,7 +116,7 @@ void move_tiles(Func output, ImageParam input) {
 void gather_runs(Func output, const Tuning& tuning) {
   run_rows_as_tasks(output, row_bytes(output));
   const Expr bytes = extent_of(output, c);
-  for (int move = 4; move <= tuning.vector_bytes; move *= 2) {
+  for (int move = 2; move <= tuning.vector_bytes; move *= 2) {
     output.specialize(bytes > move && bytes <= 2 * move)
         .split(c, c, ci, move, TailStrategy::ShiftInwards)
         .vectorize(ci)

@@ -1,6 +1,7 @@
 #include "schedules/cpu/sample_tuned.h"
 
 #include "contracts/sample.h"
+#include "schedules/cpu/branches.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::cpu {
@@ -10,59 +11,31 @@ using namespace algorithms;
 
 namespace {
 
-const Var zo("zo"), zi("zi");
+const Var zo("zo"), zi("zi"), strip("strip"), branch("branch");
 
 // A squat tile of a rotated image stays in the L1 cache, where a whole row would touch a new cache line at
-// every step. A taller one uses more of each line that it fetches, but wide pixels and cubic's many weights
-// leave no room for it.
+// every step.
 constexpr int kTileWidth = 128;
-constexpr int kLowTile = 4;
-constexpr int kTallTile = 16;
+constexpr int kTileHeight = 16;
 
-int tile_height(const SampleStages& stages) {
-  constexpr int kLinearFootprint = 6;
-  return stages.footprint.outputs() <= kLinearFootprint ? kTallTile : kLowTile;
+// The footprints of a low strip stay in the L1 cache too.
+constexpr int kLowStrip = 2;
+
+// Many planes do not all stay in any cache, so each is visited once for a tile.
+Expr strip_of_planes(const Func& output) {
+  constexpr int kFewPlanes = 4;
+  return select(extent_of(output, c) > kFewPlanes, kTileHeight, kLowStrip);
 }
 
-// Cuts the output into tiles with loops (xi, yi) inside (xo, task), and computes a tile's footprints first.
-void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes, int height) {
-  Func output = stages.output;
-  output
-      .split(x, xo, xi, min(even_tile(extent_of(output, x), kTileWidth, lanes), kTileWidth),
-             TailStrategy::ShiftInwards)
-      .split(y, yo, yi, height, TailStrategy::GuardWithIf)
-      .split(z, zo, zi, 1)  // Or bounds inference takes a task for the whole depth.
-      .reorder(c, xi, yi, zi, xo, yo, zo)
-      .never_partition_all();
-  run_as_tasks(output, {yo, zo, n});
-
-  // Of a constant size, so that no register has to hold an address.
-  for (Func stage : {stages.positions, stages.footprint}) {
-    stage.compute_at(output, xo)
-        .bound_storage(x, kTileWidth)
-        .bound_storage(y, height)
-        .vectorize(x, lanes, TailStrategy::ShiftInwards)
-        .never_partition_all();
-  }
-  if (source.prefetch_step > 0) {
-    Func(source.offsets)
-        .compute_at(output, xo)
-        .bound_storage(x, kTileWidth)
-        .bound_storage(y, height)
-        .vectorize(x, source.prefetch_step, TailStrategy::ShiftInwards)
-        .never_partition_all();
-  }
-  Func(source.along_x)
-      .compute_at(output, xo)
-      .reorder_storage(x, c)
-      .bound_storage(x, kTileWidth)
-      .bound_storage(c, stages.positions.outputs())
-      .bound_storage(n, 1)
-      .vectorize(x, lanes, TailStrategy::ShiftInwards)
-      .unroll(c)
-      .never_partition_all();
+void locate_in_vectors(SampleStages& stages, const SampleSource& source, int lanes) {
+  Func footprint = stages.footprint;
+  footprint.split(x, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
   for (const int mode : {HALOPS_PADDING_ZEROS, HALOPS_PADDING_REFLECTION})
-    stages.footprint.specialize(source.padding_mode == mode);
+    footprint.specialize(source.padding_mode == mode);
+  for (Func stage : {stages.positions, stages.is_inside})
+    stage.compute_at(footprint, block).bound_extent(x, lanes).vectorize(x);
+  Func(source.affine.rows).compute_at(footprint, y).unroll(c);
+  branch_on_all_lanes(source.pipeline, stages.is_inside);
 
   const Expr coordinate_stride = source.grid.dim(0).stride();
   const Expr x_stride = source.grid.dim(1).stride();
@@ -71,46 +44,94 @@ void locate_by_tiles(SampleStages& stages, const SampleSource& source, int lanes
   stages.positions.specialize(x_stride == stages.positions.outputs() && coordinate_stride == 1);
 }
 
+// Cuts the output into loops (xi, yi) inside (strip, xo, task), and computes a strip's footprints first.
+void locate_by_strips(SampleStages& stages, const SampleSource& source, int lanes, const Expr& strip_rows) {
+  Func output = stages.output;
+  output
+      .split(x, xo, xi, min(even_tile(extent_of(output, x), kTileWidth, lanes), kTileWidth),
+             TailStrategy::ShiftInwards)
+      .split(y, yo, yi, kTileHeight, TailStrategy::GuardWithIf)
+      .split(yi, strip, yi, strip_rows, TailStrategy::GuardWithIf)
+      .split(z, zo, zi, 1)  // Or bounds inference takes a task for the whole depth.
+      .reorder(c, xi, yi, strip, zi, xo, yo, zo)
+      .never_partition_all();
+  run_as_tasks(output, {yo, zo, n});
+
+  // Of a constant size, so that no register has to hold an address.
+  const auto for_each_strip = [&](Func stage) {
+    return stage.compute_at(output, strip).bound_storage(x, kTileWidth).bound_storage(y, kTileHeight + 1);
+  };
+  for_each_strip(stages.footprint);
+  locate_in_vectors(stages, source, lanes);
+  if (source.prefetch_step > 0)
+    for_each_strip(source.offsets)
+        .vectorize(x, source.prefetch_step, TailStrategy::ShiftInwards)
+        .never_partition_all();
+
+  for (Func stage : {source.affine.along_x, source.columns}) {
+    stage.compute_at(output, xo)
+        .bound_storage(x, kTileWidth)
+        .vectorize(x, lanes, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
+  Func(source.affine.along_x)
+      .reorder_storage(x, c)
+      .bound_storage(c, stages.positions.outputs())
+      .bound_storage(n, 1)
+      .unroll(c);
+}
+
+// Each iteration of `loop` blends so many outputs, by the shorter formulas if it can. What it computes within
+// the loop `branch` has a copy for either way.
+void branch_on_ordinary(SampleStages& stages, const SampleSource& source, const Var& loop, int lanes) {
+  stages.output.split(loop, loop, branch, 1);
+  stages.is_ordinary.compute_at(stages.output, loop).bound_extent(x, lanes);
+  if (lanes > 1) stages.is_ordinary.vectorize(x);
+  branch_on_all_lanes(source.pipeline, stages.is_ordinary);
+}
+
 }  // namespace
 
-void sample_words(SampleStages stages, const SampleSource& source, int channels, const Tuning& tuning) {
+void sample_words(SampleStages stages, const std::vector<WordStages>& words, const Func& pixels,
+                  const SampleSource& source, int channels, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes, tile_height(stages));
   Func output = stages.output;
+  locate_by_strips(stages, source, lanes, channels > 1 ? kLowStrip : strip_of_planes(output));
   output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
-  if (channels > 1) {
+  if (pixels.defined()) {
+    output.vectorize(c);
+  } else if (channels > 1) {
     output.unroll(c);
+    if (channels == 3 && tuning.sample.interleaves_by_blends) interleave_by_blends(source.pipeline);
   } else {
     output.reorder(lane, block, yi, c);
   }
-  // So that each word is loaded straight into its lane.
-  stages.patch.compute_at(output, block).bound_extent(x, lanes).reorder_storage(x, px, py, pz, c);
-  for (const Var& axis : {x, px, py, pz}) stages.patch.unroll(axis);
+  branch_on_ordinary(stages, source, block, lanes);
+  for (const WordStages& each : words) gather_words(source.pipeline, each, LoopLevel(output, branch), lanes);
+  if (pixels.defined()) store_pixels(source.pipeline, pixels, output, LoopLevel(output, branch), lanes);
 }
 
-void sample_channels(SampleStages stages, const SampleSource& source, int channels, const Tuning& tuning) {
+void sample_channels(SampleStages stages, const SampleSource& source, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes, kLowTile);
-  if (channels > 0) {
-    stages.output.vectorize(c);
-  } else {
-    for (int width = tuning.sample.channel_vectors * lanes; width >= contracts::kLeastSampledChannels;
-         width /= 2)
-      stages.output.specialize(extent_of(stages.output, c) >= width)
-          .vectorize(c, width, TailStrategy::ShiftInwards);
-    stages.output.specialize_fail("too few channels");
-  }
+  locate_by_strips(stages, source, lanes, kLowStrip);
+  branch_on_ordinary(stages, source, xi, 1);
+  for (int width = tuning.sample.channel_vectors * lanes; width >= contracts::kLeastSampledChannels;
+       width /= 2)
+    stages.output.specialize(extent_of(stages.output, c) >= width)
+        .vectorize(c, width, TailStrategy::ShiftInwards);
+  stages.output.specialize_fail("too few channels");
 }
 
 void sample_gathered(SampleStages stages, Func gathered, const std::vector<Expr>& is_type,
                      const SampleSource& source, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes, tile_height(stages));
   Func output = stages.output;
+  locate_by_strips(stages, source, lanes, strip_of_planes(output));
   output.split(xi, block, lane, lanes, TailStrategy::ShiftInwards)
       .reorder(lane, block, yi, c)
       .vectorize(lane)
       .never_partition_all();
+  branch_on_ordinary(stages, source, block, lanes);
   for (Func stage : {gathered, stages.patch})
     stage.compute_at(output, yi)
         .reorder_storage(x, px, py, pz, c)
@@ -129,7 +150,8 @@ void sample_gathered(SampleStages stages, Func gathered, const std::vector<Expr>
 void sample_typed_channels(SampleStages stages, const std::vector<Expr>& is_type, const SampleSource& source,
                            const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
-  locate_by_tiles(stages, source, lanes, kLowTile);
+  locate_by_strips(stages, source, lanes, kLowStrip);
+  branch_on_ordinary(stages, source, xi, 1);
   // A specialization of the output would copy its footprints' code, so the conversion is a stage of its own.
   stages.patch.compute_at(stages.output, xi)
       .hoist_storage(stages.output, task)

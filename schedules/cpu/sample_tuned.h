@@ -4,14 +4,17 @@
 #define HALOPS_SCHEDULES_CPU_SAMPLE_TUNED_H
 
 #include "algorithms/sample.h"
+#include "schedules/cpu/sample_words.h"
 #include "schedules/cpu/tuning.h"
 
 namespace halops::schedules::cpu {
 
 // The run-time choices that are worth a loop of their own.
 struct SampleSource {
+  Halide::Pipeline pipeline;
   Halide::Expr is_affine;
-  Halide::Func along_x;  // Of the AffineGrid.
+  algorithms::AffineGrid affine;
+  Halide::Func columns;  // What a flow adds to each x.
   Halide::OutputImageParam grid;
   Halide::Expr padding_mode;
   Halide::Func offsets;  // Of the patches.
@@ -19,12 +22,12 @@ struct SampleSource {
 };
 
 // The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.
-void sample_words(algorithms::SampleStages stages, const SampleSource& source, int channels,
-                  const Tuning& tuning);
+// `pixels` may be undefined: see store_pixels.
+void sample_words(algorithms::SampleStages stages, const std::vector<WordStages>& words,
+                  const Halide::Func& pixels, const SampleSource& source, int channels, const Tuning& tuning);
 
-// c is dense, and the blend runs across it: `channels` wide, or at least 4 if that is 0.
-void sample_channels(algorithms::SampleStages stages, const SampleSource& source, int channels,
-                     const Tuning& tuning);
+// c is dense and at least 4 wide, and the blend runs across it.
+void sample_channels(algorithms::SampleStages stages, const SampleSource& source, const Tuning& tuning);
 
 // For an image whose type is that of the first of `is_type` to hold. A row's patches are `gathered` as bits
 // and then converted, and only those two small loops have a branch for each type.

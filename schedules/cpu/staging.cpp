@@ -29,9 +29,8 @@ Expr is_packed(const OutputImageParam& buffer, int channels) {
          buffer.dim(1).stride() == channels;
 }
 
-void rearrange(const OutputImageParam& input, Func output) {
+void rearrange(Func output) {
   constexpr int kMostUnrolledWords = 4;
-  constexpr int kShuffledBytes = 16;  // Of each channel.
   const Expr bytes = extent_of(output, k);
   const Expr words = extent_of(output, c);
   output.never_partition_all();
@@ -41,18 +40,6 @@ void rearrange(const OutputImageParam& input, Func output) {
   for (int size = 1; size < contracts::kLongWordBytes; size *= 2) {
     Stage sized = output.specialize(bytes == size);
     if (size > 1) sized.vectorize(k, size, TailStrategy::RoundUp);
-    // Three channels in reverse, as in `frame[..., ::-1]`, leave no gap, and so can be loaded and shuffled.
-    if (const int pixels = kShuffledBytes / size; size <= 4) {
-      const auto has_strides = [&](const OutputImageParam& buffer, int word_stride) {
-        return buffer.dim(1).stride() == word_stride && buffer.dim(2).stride() == 3 * size;
-      };
-      sized
-          .specialize(words == 3 && has_strides(input, -size) && has_strides(output.output_buffer(), size) &&
-                      extent_of(output, x) >= pixels)
-          .vectorize(c, 3, TailStrategy::RoundUp)
-          .vectorize(x, pixels, TailStrategy::ShiftInwards)
-          .never_partition_all();
-    }
     // A move takes a cycle at most, so several share a loop's overhead. A tail that shifts inwards would cost
     // each of them two multiplications.
     for (int count = 1; count <= kMostUnrolledWords; ++count) {
@@ -62,6 +49,26 @@ void rearrange(const OutputImageParam& input, Func output) {
           .partition(x, Partition::Always);
     }
   }
+}
+
+void pack_pixels(const OutputImageParam& input, Func output) {
+  const int lanes = contracts::kPackedBytes / output.type().bytes();
+  output.never_partition_all();
+  for (const auto& [channels, channel_stride, pixel_stride, least_bytes] : contracts::kPackedViews) {
+    if (output.type().bytes() < least_bytes) continue;
+    Expr is_view = is_packed(output.output_buffer(), channels) && input.dim(0).stride() == channel_stride;
+    if (pixel_stride != 0) is_view = is_view && input.dim(1).stride() == pixel_stride;
+    // Where a vector's pixels leave no gap, Halide loads them whole and shuffles them.
+    Stage branch = output.specialize(is_view);
+    if (channels > 1) branch.vectorize(c, channels, TailStrategy::RoundUp);
+    branch.vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
+  }
+  for (const int width : {2 * lanes, lanes}) {
+    output.specialize(input.dim(0).stride() == -1 && extent_of(output, c) >= width)
+        .vectorize(c, width, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
+  output.specialize_fail("expected a listed view");
 }
 
 void alpha(const OutputImageParam& input, Func output, const Tuning& tuning) {

@@ -19,7 +19,8 @@ void along_pixels(Halide::Stage branch, int channels, int lanes);
 Halide::Expr is_packed(const Halide::OutputImageParam& buffer, int channels);
 
 // Over (k, c, x, y), where k is a byte of word c.
-void rearrange(const Halide::OutputImageParam& input, Halide::Func output);
+void rearrange(Halide::Func output);
+void pack_pixels(const Halide::OutputImageParam& input, Halide::Func output);
 
 // Over dense pixels.
 void alpha(const Halide::OutputImageParam& input, Halide::Func output, const Tuning& tuning);

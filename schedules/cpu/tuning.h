@@ -13,8 +13,9 @@ struct Tuning {
   } resize;
 
   struct Sample {
-    int channel_vectors;  // The most that share one pixel's weights.
-    int grid_growth;      // Of affine_grid's rows.
+    int channel_vectors;         // The most that share one pixel's weights.
+    bool interleaves_by_blends;  // For want of a store that interleaves three vectors.
+    int grid_growth;             // Of affine_grid's rows.
   } sample;
 
   struct Morphology {

@@ -12,6 +12,7 @@ inline cpu::Tuning tuning(int vector_bytes) {
   choices.vector_bytes = vector_bytes;
   choices.resize.shuffles_by_table = vector_bytes > 16;
   choices.sample.channel_vectors = 1;
+  choices.sample.interleaves_by_blends = vector_bytes > 16;
   choices.sample.grid_growth = 1;
   // Their maxima fill half of the registers.
   choices.morphology.weighted_rows = 4;

@@ -13,6 +13,11 @@ void has_any_strides(OutputImageParam buffer) {
   buffer.dim(0).set_stride(Expr());
 }
 
+void has_rows_of(OutputImageParam table, int length) {
+  has_dense_rows(table);
+  table.dim(0).set_extent(length).dim(1).set_stride(length);
+}
+
 Expr index_into(const Expr& entry, const Expr& extent) {
   return unsafe_promise_clamped(entry, 0, extent - 1);
 }

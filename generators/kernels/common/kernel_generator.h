@@ -79,6 +79,7 @@ struct KernelGenerator : Halide::Generator<Derived> {
 // Every buffer starts at index 0. These say what else a kernel may assume of one.
 void has_dense_rows(Halide::OutputImageParam buffer);
 void has_any_strides(Halide::OutputImageParam buffer);
+void has_rows_of(Halide::OutputImageParam table, int length);
 
 // The entry of a table that indexes an axis of this extent. The plan keeps it in range.
 Halide::Expr index_into(const Halide::Expr& entry, const Halide::Expr& extent);

@@ -1,4 +1,4 @@
-// Moves by tables: contracts::GatherArguments and ShuffleArguments.
+// Moves by tables: contracts::GatherArguments.
 #include "algorithms/moves.h"
 #include "kernels/common/kernel_generator.h"
 #include "schedules/cpu/loops.h"
@@ -52,32 +52,9 @@ struct GatherColumns : Gather<GatherColumns, 1> {
   void schedule_cpu() { schedules::cpu::gather_columns(output, tuning()); }
 };
 
-// gather_columns, for bytes that come from a few places at a time.
-struct ShuffleBytes : KernelGenerator<ShuffleBytes> {
-  Input<Buffer<uint8_t, 4>> input{"input"};
-  Input<Buffer<int32_t, 2>> offsets{"offsets"};  // Of a tables::ByteShuffle.
-  Input<Buffer<uint8_t, 1>> masks{"masks"};
-  Input<Buffer<int32_t, 1>> rows{"rows"};
-  Input<Buffer<int32_t, 1>> planes{"planes"};
-  Output<Buffer<uint8_t, 4>> output{"output"};
-
-  void define() {
-    Func shuffled("shuffled");
-    shuffled.define_extern("halops_shuffle_bytes_step", {input, offsets, masks, rows, planes}, UInt(8),
-                           {x, y, z, n}, NameMangling::C);
-    output = shuffled;
-    has_dense_rows(input);
-    has_dense_rows(output);
-  }
-
-  // The step works on several rows at once, so it gets more of them.
-  void schedule_cpu() { schedules::run_rows_as_tasks(output, output.dim(0).extent() / 4); }
-};
-
 }  // namespace
 }  // namespace halops::generators
 
 HALIDE_REGISTER_GENERATOR(halops::generators::GatherGeneral, gather_general)
 HALIDE_REGISTER_GENERATOR(halops::generators::GatherRuns, gather_runs)
 HALIDE_REGISTER_GENERATOR(halops::generators::GatherColumns, gather_columns)
-HALIDE_REGISTER_GENERATOR(halops::generators::ShuffleBytes, shuffle_bytes)

@@ -34,5 +34,5 @@ endforeach()
 # These move bytes.
 halops_kernel(copy_runs MOVE FOR ${rearrangers} EXTRA_FOR ${copiers})
 halops_kernel(copy_pairs MOVE FOR ${rearrangers} EXTRA_FOR ${copiers})
-halops_kernel(shuffle_bytes EXTERN FOR ${rearrangers} EXTRA_FOR ${copiers})
+halops_kernel(shuffle_bytes SHUFFLE FOR ${rearrangers} EXTRA_FOR ${copiers})
 halops_kernel(gather_runs MOVE EXTRA_FOR resize)

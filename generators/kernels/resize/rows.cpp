@@ -22,10 +22,6 @@ struct TermInputs {
   Terms terms(const tables::TermShape& shape, int halves) {
     const Expr term = index_into(k, starts.dim(1).extent());
     const Expr shuffle = index_into(k, picks.dim(1).extent());
-    const auto has_rows_of = [&](OutputImageParam table, int length) {
-      has_dense_rows(table);
-      table.dim(0).set_extent(length).dim(1).set_stride(length);
-    };
     has_rows_of(starts, shape.groups());
     has_rows_of(picks, shape.picks());
     has_rows_of(weights, halves * shape.picks());

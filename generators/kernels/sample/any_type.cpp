@@ -24,7 +24,8 @@ struct AnySampler : KernelGenerator<Form> {
   void locate(int prefetch_step) {
     const std::vector<ImageParam> images = {bytes, halves, words};
     for (const ImageParam& image : images) has_dense_rows(image);
-    patches.locate(this->variant_mode, this->rank, patches.strides[0], Float(32), {images, 1, prefetch_step});
+    patches.locate(this->variant_mode, this->rank, patches.strides[0], Float(32), {images, prefetch_step},
+                   Shortcuts{true});
   }
 
   // A schedule specializes on these, and so loads from one buffer only.
@@ -71,8 +72,8 @@ struct SampleAnyStrided : AnySampler<SampleAnyStrided> {
   }
 
   void schedule_cpu() {
-    schedules::cpu::sample_gathered(patches.stages(patch, output), gathered, is_each_type(), patches.source(),
-                                    tuning());
+    schedules::cpu::sample_gathered(patches.stages(patch, output), gathered, is_each_type(),
+                                    patches.source(get_pipeline()), tuning());
   }
 };
 
@@ -88,8 +89,8 @@ struct SampleAnyChannels : AnySampler<SampleAnyChannels> {
   }
 
   void schedule_cpu() {
-    schedules::cpu::sample_typed_channels(patches.stages(patch, output), is_each_type(), patches.source(),
-                                          tuning());
+    schedules::cpu::sample_typed_channels(patches.stages(patch, output), is_each_type(),
+                                          patches.source(get_pipeline()), tuning());
   }
 };
 

@@ -14,7 +14,9 @@ using algorithms::PerAxis;
 
 // contracts::ThetaArguments.
 struct ThetaInputs {
-  algorithms::AffineGrid grid(const PerAxis& output_extents, const algorithms::SampleRule& rule);
+  // With an image's extents, the grid holds positions in its pixels.
+  algorithms::AffineGrid grid(const PerAxis& output_extents, const algorithms::SampleRule& rule,
+                              const PerAxis& image_extents = {});
 
   Halide::GeneratorInput<Halide::Buffer<float, 3>> linear{"linear"};
   Halide::GeneratorInput<Halide::Buffer<float, 2>> translation{"translation"};
@@ -37,13 +39,13 @@ struct PositionInputs {
   Halide::GeneratorInput<int32_t[3]> whole_extents{"whole_extents"};
   Halide::GeneratorInput<int32_t> first_row{"first_row"}, first_plane{"first_plane"};
 
-  algorithms::AffineGrid affine;
+  algorithms::AffineGrid affine;    // In pixels.
+  Halide::Func columns{"columns"};  // Each x as a float.
 };
 
 // Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for early.
 struct Prefetching {
   std::vector<Halide::ImageParam> buffers;  // Over (offset, plane, n). None for no prefetching.
-  int planes = 1;
   // A vector of footprints prefetches only for its first patch, which misses cache lines if it spans many
   // bytes. Then every so many patches prefetch, in a pass of their own. 0 if there is none.
   int step = 0;
@@ -53,17 +55,23 @@ struct Prefetching {
 struct PatchInputs {
   // Defines all below. A pixel is `pixel_stride` elements from the next.
   void locate(int mode, int rank, const Halide::Expr& pixel_stride, Halide::Type real,
-              const Prefetching& prefetching);
+              const Prefetching& prefetching = {},
+              const std::optional<algorithms::Shortcuts>& shortcuts = {});
 
   // The element that is `offset` on from the start of a patch's row, over (py, pz, x, y, z, n).
   Halide::Expr load(const Halide::ImageParam& image, const Halide::Expr& offset,
                     const Halide::Expr& plane) const;
+  // The same, where that may be one of an ordinary patch's spare pixels. Other patches read the image's
+  // first.
+  Halide::Expr load_if_ordinary(const Halide::ImageParam& image, const Halide::Expr& offset,
+                                const Halide::Expr& plane) const;
 
   algorithms::SampleStages stages(const Halide::Func& patch, const Halide::Func& output) const {
-    return {positions, footprint->func, patch, output};
+    return {positions, footprint->func, patch, output, {}, footprint->is_inside, footprint->is_ordinary};
   }
-  schedules::cpu::SampleSource source() const {
-    return {where.is_affine, where.affine.along_x, where.grid, where.padding_mode, offsets, prefetch_step};
+  schedules::cpu::SampleSource source(const Halide::Pipeline& pipeline) const {
+    return {pipeline,   where.is_affine,    where.affine, where.columns,
+            where.grid, where.padding_mode, offsets,      prefetch_step};
   }
 
   Halide::GeneratorInput<int32_t[3]> extents{"extents"}, strides{"strides"};

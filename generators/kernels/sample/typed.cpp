@@ -1,5 +1,8 @@
 // The tuned samplers of one type: contracts::SampleArguments.
+#include "algorithms/convert.h"
+#include "contracts/sample.h"
 #include "kernels/sample/inputs.h"
+#include "kernels/sample/words.h"
 #include "schedules/cuda/sample.h"
 
 namespace halops::generators {
@@ -16,6 +19,7 @@ struct Sampler : KernelGenerator<Form> {
   GeneratorOutput<Buffer<void, 5>> output{"output"};
 
   SampleStages stages;
+  std::vector<schedules::cpu::WordStages> words;
 
   void configure() {
     input.set_type(stored(this->from));
@@ -24,10 +28,17 @@ struct Sampler : KernelGenerator<Form> {
 
   bool picks() const { return this->variant_mode == HALOPS_SAMPLE_NEAREST; }
 
-  void locate(const Expr& pixel_stride, const Prefetching& prefetching) {
+  Type real() const { return input.type() == Float(64) ? Float(64) : Float(32); }
+
+  void locate_plainly(const Expr& pixel_stride) {
     has_dense_rows(input);
-    patches.locate(this->variant_mode, this->rank, pixel_stride,
-                   input.type() == Float(64) ? Float(64) : Float(32), prefetching);
+    patches.locate(this->variant_mode, this->rank, pixel_stride, real());
+  }
+
+  void locate(const Expr& pixel_stride, const Prefetching& prefetching, int spare_pixels = 0) {
+    has_dense_rows(input);
+    patches.locate(this->variant_mode, this->rank, pixel_stride, real(), prefetching,
+                   Shortcuts{Type(this->from).is_float(), spare_pixels});
   }
 
   // For pixels of this many channels.
@@ -43,81 +54,103 @@ struct Sampler : KernelGenerator<Form> {
     return this->typed(patches.load(input, offset, plane));
   }
 
-  // The schedule computes `loaded`: the patch, or the words that it is cut from.
-  void sample(const Func& patch, const Func& loaded) {
+  Func combined(const Func& patch, Type result) {
     has_any_strides(fill);
     const Expr outside = reinterpret(this->to, first_element(fill));
-    output = picks() ? pick(patch, *patches.footprint, outside)
-                     : blend(patch, *patches.footprint, outside, this->to);
+    if (!picks()) return blend(patch, *patches.footprint, outside, result);
+    return pick(patch, *patches.footprint, cast(patch.type(), outside));
+  }
+
+  // A result of bytes, while it is still in lanes of int32.
+  Func levels(const Func& patch) {
+    const Func result = combined(patch, Float(32));
+    if (picks()) return result;
+    const Expr value = result(c, x, y, z, n);
+    const bool overshoots = this->variant_mode == HALOPS_SAMPLE_CUBIC;
+    return lambda(c, x, y, z, n, small_to_int32(overshoots ? clamp(value, 0, UINT8_MAX) : value));
+  }
+
+  void store(const Func& patch, const Func& result) {
+    output = result;
     has_any_strides(output);
-    stages = patches.stages(loaded, output);
+    stages = patches.stages(patch, output);
   }
 
   void sample_elements(const Expr& element) {
     const Func patch = patch_of(element);
-    sample(patch, patch);
+    store(patch, combined(patch, this->to));
+    words = {{patch}};
   }
 
-  // A row of a patch of small pixels is a few wide words, the last of which may overlap the one before.
-  // `element` is the place in that row of (px, c), and `plane` that of c among the planes.
-  void sample_words(int channels, const Expr& element, const Expr& plane) {
-    const Type type = input.type();
-    const int row = patches.footprint->slots * channels;
-    int per_word = 8 / type.bytes();
-    while (per_word > row) per_word /= 2;
-    const auto first_of = [&](const Expr& word) { return min(word * per_word, row - per_word); };
+  // For pixels of a few channels in dense rows, or for planes.
+  Func patch_from_words(int channels) {
+    const int exact =
+        contracts::patch_size(static_cast<halops_sample_mode>(this->variant_mode.value())) * channels;
+    const int rounded = PatchWords::rounded_up(exact, input.type());
+    locate(channels, {{input}, prefetch_step(channels)}, (rounded - exact + channels - 1) / channels);
 
-    std::vector<Expr> parts(per_word);
-    for (int i = 0; i < per_word; ++i) parts[i] = load(first_of(px) + i, c);
-    const Func words = patch_of(reinterpret(UInt(per_word * type.bits()), concat_bits(parts)), "words");
-
-    const Expr word = words(element / per_word, py, pz, plane, x, y, z, n);
-    const Expr place = element - first_of(element / per_word);
-    if (type.bytes() == 4)
-      return sample(patch_of(reinterpret(type, extract_bits<uint32_t>(word, 32 * place))), words);
-    // Bytes are picked from 32-bit lanes, which they then keep as floats.
-    const Expr lane = per_word == 8 ? extract_bits<uint32_t>(word, place / 4 * 32) : cast<uint32_t>(word);
-    sample(patch_of(cast<int32_t>((lane >> cast<uint32_t>(place % 4 * 8)) & 255)), words);
+    const Expr place = channels == 1 ? Expr(px) : px * channels + c;
+    const Expr plane = channels == 1 ? Expr(c) : 0;
+    const PatchWords any([&](const Expr& at) { return load(at, c); }, exact, "words");
+    words = {any.stages};
+    if (rounded == exact) return patch_of(any.element(place, plane));
+    const PatchWords wide([&](const Expr& at) { return patches.load_if_ordinary(input, at, c); }, rounded,
+                          "wide_words");
+    words.push_back(wide.stages);
+    return patch_of(select(patches.footprint->is_ordinary(x, y, z, n), wide.element(place, plane),
+                           any.element(place, plane)));
   }
+
+  schedules::cpu::SampleSource source() { return patches.source(this->get_pipeline()); }
 };
 
 struct SamplePlanes : Sampler<SamplePlanes> {
   void define() {
-    constexpr int kPrefetchedPlanes = 4;
-    locate(1, {{input}, kPrefetchedPlanes, prefetch_step(1)});
-    picks() ? sample_elements(load(px, c)) : sample_words(1, px, c);
+    const Func patch = patch_from_words(1);
+    const Func result = combined(patch, to);
+    store(patch, lambda(c, x, y, z, n, cast(to, result(c, x, y, z, n))));
     output.dim(1).set_stride(1);
   }
 
   void define_plainly() {
-    locate(1, {});
+    locate_plainly(1);
     sample_elements(load(px, c));
     output.dim(1).set_stride(1);
   }
 
-  void schedule_cpu() { schedules::cpu::sample_words(stages, patches.source(), 1, tuning()); }
+  void schedule_cpu() { schedules::cpu::sample_words(stages, words, {}, source(), 1, tuning()); }
 };
 
 template <int kChannels>
 struct SamplePixels : Sampler<SamplePixels<kChannels>> {
+  Func pixels{"pixels"};
+
   void pack_output() { this->output.dim(0).set_stride(1).set_extent(kChannels).dim(1).set_stride(kChannels); }
 
+  // A pixel's bytes are joined in its lane, so that they need no interleaving.
+  Func through_lanes(const Func& channels) {
+    Expr word = cast<uint32_t>(0);
+    for (int i = 0; i < kChannels; ++i) word += cast<uint32_t>(channels(i, x, y, z, n)) << 8 * i;
+    pixels(x, y, z, n) = word;
+    return lambda(c, x, y, z, n, extract_bits<uint8_t>(pixels(x, y, z, n), 8 * c));
+  }
+
   void define() {
-    this->locate(kChannels, {{this->input}, 1, this->prefetch_step(kChannels)});
-    const Expr element = px * kChannels + c;
-    this->picks() ? this->sample_elements(this->load(element, 0)) : this->sample_words(kChannels, element, 0);
+    const Func patch = this->patch_from_words(kChannels);
+    this->store(patch,
+                this->to == UInt(8) ? through_lanes(this->levels(patch)) : this->combined(patch, this->to));
     pack_output();
   }
 
   void define_plainly() {
-    this->locate(kChannels, {});
+    this->locate_plainly(kChannels);
     this->sample_elements(this->load(px * kChannels + c, 0));
     pack_output();
   }
 
   void schedule_cpu() {
-    const auto schedule = this->picks() ? schedules::cpu::sample_channels : schedules::cpu::sample_words;
-    schedule(this->stages, this->patches.source(), kChannels, this->tuning());
+    schedules::cpu::sample_words(this->stages, this->words, pixels, this->source(), kChannels,
+                                 this->tuning());
   }
 };
 using SamplePairs = SamplePixels<2>;
@@ -125,23 +158,36 @@ using SampleRgb = SamplePixels<3>;
 using SampleRgba = SamplePixels<4>;
 
 struct SampleChannels : Sampler<SampleChannels> {
-  void define() {
-    locate(patches.strides[0], {{input}, 1, 1});
+  void sample() {
     sample_elements(load(px * patches.strides[0] + c, 0));
     output.dim(0).set_stride(1);
   }
 
-  void schedule_cpu() { schedules::cpu::sample_channels(stages, patches.source(), 0, tuning()); }
+  void define() {
+    locate(patches.strides[0], {{input}, 1});
+    sample();
+  }
+
+  void define_plainly() {
+    locate_plainly(patches.strides[0]);
+    sample();
+  }
+
+  void schedule_cpu() { schedules::cpu::sample_channels(stages, source(), tuning()); }
 };
 
 struct SampleStrided : Sampler<SampleStrided> {
-  void define(bool prefetches = true) {
-    locate(patches.strides[0], prefetches ? Prefetching{{input}, 1, prefetch_step(1)} : Prefetching{});
+  void define() {
+    locate(patches.strides[0], {{input}, prefetch_step(1)});
     sample_elements(load(px * patches.strides[0], c));
   }
-  void define_plainly() { define(/*prefetches=*/false); }
 
-  void schedule_cpu() { schedules::cpu::sample_words(stages, patches.source(), 1, tuning()); }
+  void define_plainly() {
+    locate_plainly(patches.strides[0]);
+    sample_elements(load(px * patches.strides[0], c));
+  }
+
+  void schedule_cpu() { schedules::cpu::sample_words(stages, words, {}, source(), 1, tuning()); }
   void schedule_gpu() {
     schedules::cuda::sample_tuned(stages, patches.where.is_affine, patches.where.padding_mode);
   }

@@ -16,6 +16,11 @@ halops_kernel(convert NARROW WIDE FROM float64 TO float32 FOR resize grid_sample
 
 # Preprocess has no kernel that takes a strided frame without a loader.
 halops_kernel(rearrange GENERAL NARROW WIDE EXTRA_FOR ${filters} ALWAYS_FOR preprocess)
+foreach(bytes 1 2 4)
+  math(EXPR bits "8 * ${bytes}")
+  halops_types_of_width(own ${bytes} ${bytes})
+  halops_kernel(pack_pixels NARROW TYPE uint${bits} EXTRA_FOR ${filters} preprocess SERVES ${own})
+endforeach()
 
 foreach(form premultiply unpremultiply)
   halops_kernel(${form} NARROW WIDE TYPE uint8 EXTRA_FOR resize SERVES uint8)

@@ -45,7 +45,23 @@ struct Rearrange : KernelGenerator<Rearrange> {
     has_dense_rows(output);
   }
 
-  void schedule_cpu() { schedules::cpu::rearrange(input, output); }
+  void schedule_cpu() { schedules::cpu::rearrange(output); }
+};
+
+struct PackPixels : KernelGenerator<PackPixels> {
+  Input<Buffer<void, 4>> input{"input"};
+  Input<Buffer<int32_t, 1>> rows{"rows"};
+  Output<Buffer<void, 4>> output{"output"};
+
+  void configure() { input.set_type(from); }
+
+  void define() {
+    has_any_strides(input);
+    output(c, x, y, n) = input(c, x, index_into(listed_row(rows, y), input.dim(2).extent()), n);
+    has_dense_rows(output);
+  }
+
+  void schedule_cpu() { schedules::cpu::pack_pixels(input, output); }
 };
 
 template <typename Form, Expr (*kApply)(const Expr&, const Expr&, const Expr&, bool)>
@@ -97,6 +113,7 @@ struct UnpremultiplyRgba : Rgba<UnpremultiplyRgba, unpremultiplied_word> {};
 
 HALIDE_REGISTER_GENERATOR(halops::generators::Convert, convert)
 HALIDE_REGISTER_GENERATOR(halops::generators::Rearrange, rearrange)
+HALIDE_REGISTER_GENERATOR(halops::generators::PackPixels, pack_pixels)
 HALIDE_REGISTER_GENERATOR(halops::generators::Premultiply, premultiply)
 HALIDE_REGISTER_GENERATOR(halops::generators::Unpremultiply, unpremultiply)
 HALIDE_REGISTER_GENERATOR(halops::generators::PremultiplyRgba, premultiply_rgba)

@@ -46,6 +46,35 @@ tables::Mask read_mask(const halops_tensor& tensor, const Pixels& filter) {
   return mask;
 }
 
+// The taps of an axis from the last that is always before the image to the first that is always after it.
+IndexRange taps_near_image(const Slide& slide, int64_t inputs, int64_t outputs) {
+  const int64_t gap = slide.before - (outputs - 1) * slide.stride - 1;
+  const int64_t first = std::min(std::max<int64_t>(gap, 0) / slide.dilation, slide.taps - 1);
+  return {first, std::clamp(divided_up(inputs + slide.before, slide.dilation), first, slide.taps - 1) + 1};
+}
+
+// All taps that are always outside read the same, so one on each side can stand for those beyond it. A window
+// then costs no more than the image is wide and high.
+tables::Mask cut_to_image(tables::Mask mask, Dilation& job) {
+  const IndexRange columns = taps_near_image(job.x, job.input.x.extent, job.output.x.extent);
+  const IndexRange rows = taps_near_image(job.y, job.input.y.extent, job.output.y.extent);
+  if (columns.size() == mask.columns && rows.size() == mask.rows) return mask;
+  tables::Mask cut{static_cast<int32_t>(columns.size()), static_cast<int32_t>(rows.size()),
+                   std::vector<uint8_t>(columns.size() * rows.size())};
+  const auto place = [](int64_t tap, IndexRange kept) {
+    return std::clamp(tap, kept.begin, kept.end - 1) - kept.begin;
+  };
+  for (int64_t y = 0; y < mask.rows; ++y) {
+    for (int64_t x = 0; x < mask.columns; ++x)
+      cut.is_set[place(y, rows) * cut.columns + place(x, columns)] |= mask.is_set[y * mask.columns + x];
+  }
+  for (const auto& [slide, kept] : {std::pair{&job.x, columns}, {&job.y, rows}}) {
+    slide->taps = kept.size();
+    slide->before -= kept.begin * slide->dilation;
+  }
+  return cut;
+}
+
 Dilation dilation_of(const Operands& call, const WindowQuery& query, const halops_morphology_options& options,
                      bool erodes, std::optional<double> pad_value) {
   const halops_tensor& filter = call[kSecond];
@@ -88,7 +117,8 @@ Dilation dilation_of(const Operands& call, const WindowQuery& query, const halop
     job.filter.at.offset += (dim->extent - 1) * dim->stride;
     dim->stride = -dim->stride;
   }
-  if (call.has_mask_on_cpu()) job.mask = std::make_shared<KnownMask>(read_mask(filter, job.filter));
+  if (call.has_mask_on_cpu())
+    job.mask = std::make_shared<KnownMask>(cut_to_image(read_mask(filter, job.filter), job));
   return job;
 }
 

@@ -59,30 +59,58 @@ Step gather(KernelOf<contracts::GatherArguments> kernel, const Axis& inner, Gath
   return {kernel, arguments, outer, 2};
 }
 
+std::optional<RowShuffle> RowShuffle::of(const GatherAxis& row, int64_t element_bytes,
+                                         const Machine& machine) {
+  // A window costs as much as loading two elements one by one.
+  const int most_windows = element_bytes == 1 ? 6 : element_bytes == 2 ? 3 : element_bytes == 4 ? 2 : 1;
+  RowShuffle result;
+  result.kernel_ = machine.find(contracts::shuffle_bytes);
+  if (!result.kernel_) return {};
+  const int vector_bytes = result.kernel_->vector_bytes;
+  auto shuffle = tables::as_byte_shuffle(row.sources, row.input.extent, static_cast<int>(element_bytes),
+                                         vector_bytes, most_windows);
+  if (!shuffle) return {};
+
+  contracts::ShuffleArguments& arguments = result.arguments_;
+  arguments.input = {kInput, HALOPS_UINT8, {Dim{row.input.extent * element_bytes, 1}}, row.input_offset};
+  arguments.starts = {table_of(std::move(shuffle->starts)), vector_bytes / tables::kGroupBytes};
+  arguments.picks = {contracts::aligned_table<uint8_t>(static_cast<int64_t>(shuffle->picks.size())),
+                     vector_bytes};
+  std::copy(shuffle->picks.begin(), shuffle->picks.end(),
+            static_cast<uint8_t*>(arguments.picks.values.get()));
+  arguments.windows = shuffle->windows;
+  arguments.width = static_cast<int32_t>(row.output.extent * element_bytes);
+  arguments.output = {kOutput, HALOPS_UINT8, {Dim{arguments.width, 1}}};
+  return result;
+}
+
+Step RowShuffle::step(GatherAxis y, GatherAxis z, Axes outer) const {
+  // The rows that share the tables may be any that there are enough of.
+  if (y.output.extent < z.output.extent && y.output.extent < contracts::kShuffledRows) std::swap(y, z);
+  if (y.input.extent == 1 && y.output.extent == 1) {
+    outer = folded(std::move(outer));
+    const Axis batch = take_innermost(outer);
+    y = {batch.of(kInput), batch.of(kOutput), {}};
+  }
+  contracts::ShuffleArguments arguments = arguments_;
+  arguments.input.dims = {arguments.input.dims[0], y.input, z.input};
+  arguments.rows = {table_of(std::move(y.sources))};
+  arguments.planes = {table_of(std::move(z.sources))};
+  arguments.height = static_cast<int32_t>(y.output.extent);
+  arguments.output.dims = {arguments.output.dims[0], y.output, z.output};
+  return {kernel_, arguments, std::move(outer), 2};
+}
+
 std::optional<Step> try_shuffle(const GatherAxes& axes, const Axes& outer, int64_t dense,
                                 int64_t element_bytes, const Machine& machine) {
   const auto& [row, y, z] = axes;
-  // It reads whole windows, so every byte that the row spans must be the tensor's.
-  if (row.input.extent * element_bytes > dense) return {};
-  // A window costs as much as loading two elements one by one, and the table as much as a few rows.
+  // The table costs as much as a few rows.
   constexpr int64_t kLeastRows = 16;
-  const int most_windows = element_bytes == 1 ? 6 : element_bytes == 2 ? 3 : 2;
-  const auto kernel = machine.find(contracts::shuffle_bytes);
-  if (!kernel || element_bytes > 4 || y.output.extent * z.output.extent * index_count(outer) < kLeastRows)
+  if (row.input.extent * element_bytes > dense ||
+      y.output.extent * z.output.extent * index_count(outer) < kLeastRows)
     return {};
-  auto shuffle =
-      tables::as_byte_shuffle(row.sources, row.input.extent, static_cast<int>(element_bytes), most_windows);
-  if (!shuffle) return {};
-
-  contracts::ShuffleArguments arguments;
-  arguments.input = {
-      kInput, HALOPS_UINT8, {{{row.input.extent * element_bytes, 1}, y.input, z.input}}, row.input_offset};
-  arguments.offsets = {table_of(std::move(shuffle->offsets)), shuffle->windows};
-  arguments.masks = {table_of(std::move(shuffle->masks))};
-  arguments.rows = {table_of(y.sources)};
-  arguments.planes = {table_of(z.sources)};
-  arguments.output = {kOutput, HALOPS_UINT8, {{{row.output.extent * element_bytes, 1}, y.output, z.output}}};
-  return if_it_fits({kernel, arguments, outer, 2});
+  const auto shuffle = RowShuffle::of(row, element_bytes, machine);
+  return shuffle ? if_it_fits(shuffle->step(y, z, outer)) : std::nullopt;
 }
 
 std::optional<Step> try_columns(GatherAxes axes, const Axes& outer, int64_t element_bytes,

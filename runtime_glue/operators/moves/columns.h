@@ -35,6 +35,19 @@ int64_t dense_bytes(Axes axes, int64_t element_bytes);
 Step gather(KernelOf<contracts::GatherArguments> kernel, const Axis& inner, GatherAxes axes,
             const Axes& outer, int64_t element_bytes);
 
+// The tables of a flat row, which any number of steps can share.
+class RowShuffle {
+ public:
+  // None if the row does not suit the kernel. Every byte that it spans must be the tensor's.
+  static std::optional<RowShuffle> of(const GatherAxis& row, int64_t element_bytes, const Machine& machine);
+
+  Step step(GatherAxis y, GatherAxis z, Axes outer) const;
+
+ private:
+  KernelOf<contracts::ShuffleArguments> kernel_;
+  contracts::ShuffleArguments arguments_{};
+};
+
 // In these two, the first axis is a flat row.
 
 // The input has runs of `dense` bytes.

@@ -3,7 +3,7 @@
 #include "operators/common/candidates.h"
 #include "operators/moves/copy.h"
 #include "operators/moves/words.h"
-#include "tables/byte_shuffle.h"
+#include "tables/vector_groups.h"
 
 namespace halops::glue {
 namespace {
@@ -60,14 +60,13 @@ class GatherPlanner {
 
   bool has_runs() const {
     return carried_.inner.is_dense(bytes_) && carried_.inner.extent > 1 &&
-           pixel_bytes() >= contracts::kLeastRunBytes;
+           pixel_bytes() >= contracts::kLeastGatheredBytes;
   }
 
   // A table over the elements of a row, for small pixels.
   Offer<Step> by_columns() const {
     const Axis& inner = carried_.inner;
-    if (has_runs() ? pixel_bytes() >= tables::ByteShuffle::kChunkBytes : inner.extent > contracts::kMostLanes)
-      return {};
+    if (has_runs() ? pixel_bytes() >= tables::kGroupBytes : inner.extent > contracts::kMostLanes) return {};
     return {"gather_columns", [this, &inner]() -> std::optional<Step> {
               GatherAxis row = copied({});
               if (!extend_row(row, copied(inner), bytes_) || !extend_row(row, along(2), bytes_)) return {};

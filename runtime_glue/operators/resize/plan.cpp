@@ -6,6 +6,7 @@
 #include "operators/moves/copy.h"
 #include "operators/moves/gather.h"
 #include "operators/resize/general.h"
+#include "operators/resize/picking.h"
 #include "operators/resize/plan_cpu.h"
 #include "operators/resize/plan_gpu.h"
 
@@ -105,6 +106,7 @@ struct Region {
   }
 
   Work plan(Filtering job) const {
+    if (auto work = job.only_pick() ? pick_in_tiles(job, machine) : std::nullopt) return *std::move(work);
     if (job.only_pick() && input_dtype == output_dtype) {
       auto& [z, y, x] = job.taps;
       return only(gather_step(job.input, job.output,

@@ -200,13 +200,7 @@ std::optional<Work> filter_planes(const PlaneResize& job, const Machine& machine
 
 std::optional<Work> filter_on_cpu(const Filtering& job, const Machine& machine) {
   const auto filter = [&](const Filtering& form) -> std::optional<Work> {
-    const Role larger = larger_of(form.input, form.output);
-    std::optional<PlaneResize> planes = as_planes(form, larger);
-    // The smaller tensor is the cheaper one to rearrange.
-    if (planes && !form.alpha && (larger == kInput ? planes->input : planes->output).has_reversed_pixels()) {
-      planes->input = planes->input.reversed();
-      planes->output = planes->output.reversed();
-    }
+    const std::optional<PlaneResize> planes = as_planes_for_cpu(form);
     return planes ? filter_planes(*planes, machine) : std::nullopt;
   };
   if (const auto folded = with_planes_as_rows(job)) {

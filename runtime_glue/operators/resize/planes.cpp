@@ -119,4 +119,14 @@ std::optional<PlaneResize> as_planes(const Filtering& job, Role leading) {
   return planes;
 }
 
+std::optional<PlaneResize> as_planes_for_cpu(const Filtering& job) {
+  const Role larger = larger_of(job.input, job.output);
+  std::optional<PlaneResize> planes = as_planes(job, larger);
+  if (planes && !job.alpha && (larger == kInput ? planes->input : planes->output).has_reversed_pixels()) {
+    planes->input = planes->input.reversed();
+    planes->output = planes->output.reversed();
+  }
+  return planes;
+}
+
 }  // namespace halops::glue

@@ -59,6 +59,9 @@ struct PlaneResize {
 // None for a volume whose passes along z and y cannot be one.
 std::optional<PlaneResize> as_planes(const Filtering& job, Role leading);
 
+// The same in the order of the larger tensor, since the smaller is the cheaper one to rearrange.
+std::optional<PlaneResize> as_planes_for_cpu(const Filtering& job);
+
 }  // namespace halops::glue
 
 #endif

@@ -189,4 +189,8 @@ std::optional<Work> run_on_planes(const PlaneResize& job, const PlaneKernel& ker
   return resize.is_direct() ? resize.direct() : resize.in_tiles();
 }
 
+std::optional<Work> in_tiles(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine) {
+  return TiledResize(job, kernel, machine).in_tiles();
+}
+
 }  // namespace halops::glue

@@ -24,6 +24,9 @@ struct PlaneKernel {
 
 std::optional<Work> run_on_planes(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine);
 
+// The same, always in tiles. A tile's `outer` axis is then that of its pixels' planes.
+std::optional<Work> in_tiles(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine);
+
 }  // namespace halops::glue
 
 #endif

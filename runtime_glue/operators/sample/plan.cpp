@@ -48,6 +48,41 @@ void lengthen_rows(Sampling& job) {
   job.output = output;
 }
 
+// Makes x the densest axis where both images have their axes reversed, as in Fortran order.
+void follow_memory(Sampling& job) {
+  const int outermost = 3 - job.rank;
+  const auto is_reversed = [&](const Image& image) {
+    const Dim& outer = image.space[outermost];
+    return outer.stride != 0 && std::abs(outer.stride) < std::abs(image.x().stride);
+  };
+  if (!is_reversed(job.input) || !is_reversed(job.output)) return;
+  for (Image* image : {&job.input, &job.output, job.grid ? &*job.grid : nullptr}) {
+    if (image != nullptr) std::swap(image->space[outermost], image->space[2]);
+  }
+  job.grid_order = job.grid_order == HALOPS_GRID_XYZ ? HALOPS_GRID_ZYX : HALOPS_GRID_XYZ;
+}
+
+// A pixel of a few dense bytes is picked as one element.
+void join_channels(Sampling& job, const Machine& machine) {
+  const int64_t bytes = element_bytes(job.input_dtype);
+  const int64_t pixel = job.channels.extent * bytes;
+  // A GPU could not bear it misaligned.
+  if (machine.is_gpu() || !job.picks() || !job.channels.is_dense(bytes) ||
+      (pixel != 2 && pixel != 4 && pixel != 8) ||
+      !machine.find(contracts::pick_general, {bits_dtype(pixel), bits_dtype(pixel)}))
+    return;
+  const auto is_whole = [&](int64_t stride) { return stride % pixel == 0; };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_whole(job.input.space[axis].stride) || !is_whole(job.output.space[axis].stride)) return;
+  }
+  for (const Axis& axis : job.outer) {
+    if (!is_whole(axis.stride[kInput]) || !is_whole(axis.stride[kOutput])) return;
+  }
+  for (int64_t filled = bytes; filled < pixel; filled *= 2) job.fill.bits |= job.fill.bits << 8 * filled;
+  job.input_dtype = job.output_dtype = bits_dtype(pixel);
+  job.channels = {};
+}
+
 // Planes share their footprints just as the channels of a pixel do.
 void carry_axes(Sampling& job) {
   CarriedAxes carried(job.input, job.output, job.grid ? job.grid->batch : job.theta->batch);
@@ -85,8 +120,10 @@ Work plan(const Operands& call, const ImageQuery& query, const Options& options,
                {call[kOutput], query.layout},
                grid,
                theta};
+  follow_memory(job);
   lengthen_rows(job);
   carry_axes(job);
+  join_channels(job, machine);
   return plan_sampling(job, machine);
 }
 

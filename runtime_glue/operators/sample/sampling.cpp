@@ -5,11 +5,19 @@
 #include <cstdlib>
 
 #include "operators/common/candidates.h"
+#include "operators/sample/loading.h"
 
 namespace halops::glue {
 
 using contracts::constant_view;
 using contracts::PositionArguments;
+
+Pixels Sampling::pixels(Role role) const {
+  const Image& image = role == kInput ? input : output;
+  const halops_dtype dtype = role == kInput ? input_dtype : output_dtype;
+  return {
+      {role}, picks() ? bits_dtype(element_bytes(dtype)) : dtype, channels.of(role), image.x(), image.y()};
+}
 
 PositionArguments Sampling::positions() const {
   PositionArguments where{};
@@ -53,16 +61,8 @@ bool has(const Pixels& pixels, Channels channels) {
 
 class SamplePlanner {
  public:
-  SamplePlanner(const Sampling& job, const Machine& machine) : job_(job), machine_(machine) {
-    const auto pixels = [&](Role role, const Image& image, halops_dtype dtype) {
-      return Pixels{{role},
-                    job.picks() ? bits_dtype(element_bytes(dtype)) : dtype,
-                    job.channels.of(role),
-                    image.x(),
-                    image.y()};
-    };
-    input_ = pixels(kInput, job.input, job.input_dtype);
-    output_ = pixels(kOutput, job.output, job.output_dtype);
+  SamplePlanner(const Sampling& job, const Machine& machine)
+      : job_(job), machine_(machine), input_(job.pixels(kInput)), output_(job.pixels(kOutput)) {
     if (machine.is_gpu() || !input_.has_reversed_pixels()) return;
     input_ = input_.reversed();
     output_ = output_.reversed();
@@ -71,11 +71,18 @@ class SamplePlanner {
   Work work() const {
     std::optional<Work> work;
     if (holds_patch()) {
-      work = first_of<Work>(*this, {&SamplePlanner::by_planes, &SamplePlanner::by_pixels,
-                                    &SamplePlanner::by_channels, &SamplePlanner::by_channels_of_any_type,
-                                    &SamplePlanner::by_strides, &SamplePlanner::by_strides_of_any_type});
+      work = first_of<Work>(
+          *this, {&SamplePlanner::by_planes, &SamplePlanner::by_pixels, &SamplePlanner::by_channels,
+                  &SamplePlanner::after_loading, &SamplePlanner::by_channels_of_any_type,
+                  &SamplePlanner::by_strides, &SamplePlanner::by_strides_of_any_type});
     }
     return work ? *std::move(work) : general();
+  }
+
+  std::optional<Work> dense_work() const {
+    if (!holds_patch()) return {};
+    return first_of<Work>(
+        *this, {&SamplePlanner::by_planes, &SamplePlanner::by_pixels, &SamplePlanner::by_channels});
   }
 
  private:
@@ -101,10 +108,10 @@ class SamplePlanner {
                        [&](const Dim& dim) { return dim.extent >= job_.patch_size(); });
   }
 
-  // float64 is sampled as it is, and rounded afterwards.
+  // Floats are sampled as they are, and rounded afterwards.
   contracts::Variant variant() const {
-    return {input_.dtype, input_.dtype == HALOPS_FLOAT64 ? HALOPS_FLOAT64 : output_.dtype, HALOPS_DTYPE_UNSET,
-            job_.mode, job_.rank};
+    const bool is_real = input_.dtype == HALOPS_FLOAT32 || input_.dtype == HALOPS_FLOAT64;
+    return {input_.dtype, is_real ? input_.dtype : output_.dtype, HALOPS_DTYPE_UNSET, job_.mode, job_.rank};
   }
 
   Offer<Work> by_planes() const { return typed(contracts::sample_planes, Channels::kPlanes); }
@@ -123,6 +130,8 @@ class SamplePlanner {
     return typed(contracts::sample_channels, Channels::kDense);
   }
 
+  Offer<Work> after_loading() const { return sampling_after_loading(job_, machine_); }
+
   Offer<Work> by_strides() const { return typed(contracts::sample_strided, Channels::kAny); }
 
   Offer<Work> by_channels_of_any_type() const {
@@ -134,7 +143,10 @@ class SamplePlanner {
   }
 
   Offer<Work> typed(const contracts::Form<contracts::SampleArguments>& form, Channels channels) const {
-    if (!has(input_, channels)) return {};
+    const bool loads_words = channels == Channels::kPlanes || channels == Channels::kPacked;
+    if (!has(input_, channels) ||
+        (loads_words && input_.x.extent < job_.patch_size() + contracts::kSparePixels))
+      return {};
     const auto kernel = machine_.nearest(form, variant(), output_.x.extent);
     if (!kernel) return {};
     return {form.name, [=] {
@@ -280,11 +292,15 @@ class SamplePlanner {
 
   const Sampling& job_;
   const Machine& machine_;
-  Pixels input_{}, output_{};
+  Pixels input_, output_;
 };
 
 }  // namespace
 
 Work plan_sampling(const Sampling& job, const Machine& machine) { return SamplePlanner(job, machine).work(); }
+
+std::optional<Work> plan_dense_sampling(const Sampling& job, const Machine& machine) {
+  return SamplePlanner(job, machine).dense_work();
+}
 
 }  // namespace halops::glue

@@ -23,17 +23,21 @@ struct Sampling {
   Axis channels = {};  // All that share a position.
   Axes outer = {};
 
+  // One slice of the input or the output.
+  Pixels pixels(Role role) const;
+
   // Nearest without conversion, which keeps every bit.
   bool picks() const { return mode == HALOPS_SAMPLE_NEAREST && input_dtype == output_dtype; }
-  int64_t patch_size() const {
-    return mode == HALOPS_SAMPLE_NEAREST ? 1 : mode == HALOPS_SAMPLE_LINEAR ? 2 : 4;
-  }
+  int64_t patch_size() const { return contracts::patch_size(mode); }
 
   // The positions of the whole output.
   contracts::PositionArguments positions() const;
 };
 
 Work plan_sampling(const Sampling& job, const Machine& machine);
+
+// By a kernel for just that type and order of pixels, if there is one.
+std::optional<Work> plan_dense_sampling(const Sampling& job, const Machine& machine);
 
 }  // namespace halops::glue
 

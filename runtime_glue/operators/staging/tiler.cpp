@@ -57,6 +57,17 @@ bool is_transposition(const Pixels& from, const Pixels& to) {
          interleaves(to, from);
 }
 
+bool has_packed_view(const Pixels& pixels) {
+  const int64_t bytes = pixels.bytes();
+  const auto is_like = [&](const contracts::PackedView& view) {
+    return pixels.channels.extent == view.channels && bytes >= view.least_element_bytes &&
+           pixels.channels.is_dense(view.channel_stride * bytes) &&
+           (view.pixel_stride == 0 || pixels.x.stride == view.pixel_stride * bytes);
+  };
+  return std::any_of(contracts::kPackedViews.begin(), contracts::kPackedViews.end(), is_like) ||
+         (pixels.has_reversed_pixels() && pixels.channels.extent * bytes >= contracts::kPackedBytes);
+}
+
 Axes axes_between(const Pixels& from, const Pixels& to) {
   return {joint_axis(from.channels, to.channels), joint_axis(from.x, to.x), joint_axis(from.y, to.y),
           joint_axis(from.planes, to.planes)};
@@ -191,6 +202,8 @@ void Tiler::rearrange(const Pixels& from, const contracts::List& rows, const Pix
   if (rows.count == 0 && (is_flat || !kernel || is_transposition(from, to)))
     return add(linked(copy_step(axes_between(from, to), from.bytes(), machine_), from, to));
 
+  if (!is_flat && to.has_flat_rows() && has_packed_view(from) && pack(from, rows, to)) return;
+
   const bool has_runs = from.has_dense_pixels() && to.has_dense_pixels();
   const int64_t run = from.bytes() * (is_flat ? from.row_elements() : has_runs ? from.channels.extent : 1);
   const Words words = words_of_run(run);
@@ -199,6 +212,17 @@ void Tiler::rearrange(const Pixels& from, const contracts::List& rows, const Pix
     return {role, HALOPS_UINT8, {Dim{words.bytes, 1}, within_pixel, is_flat ? Dim{} : pixels.x, pixels.y}};
   };
   add(kernel, contracts::RearrangeArguments{view(kInput, from), rows, view(kOutput, to)}, from, to);
+}
+
+bool Tiler::pack(Pixels from, const contracts::List& rows, Pixels to) {
+  from.dtype = to.dtype = bits_dtype(from.bytes());
+  const auto kernel = machine_.find(contracts::pack_pixels, {from.dtype, to.dtype}, to.x.extent);
+  if (!kernel) return false;
+  const contracts::PackArguments arguments{from.view(kInput), rows, to.view(kOutput)};
+  std::optional<Link> link = linked(Step(kernel, arguments, batch_of(from, to)), from, to);
+  if (!link) return false;
+  add(std::move(link));
+  return true;
 }
 
 void Tiler::fill(const Pixels& pixels, uint64_t bits) {

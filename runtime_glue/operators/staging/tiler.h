@@ -76,6 +76,7 @@ class Tiler {
  private:
   void convert(const Pixels& from, const contracts::List& rows, const Pixels& to);
   void rearrange(const Pixels& from, const contracts::List& rows, const Pixels& to);
+  bool pack(Pixels from, const contracts::List& rows, Pixels to);
 
   const Machine& machine_;
   Task task_;
