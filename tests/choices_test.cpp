@@ -81,9 +81,12 @@ TEST(Choice, OfResize) {
   expect_choices(
       "resize layout=NHWC sizes=60,100 alpha=true",
       {{{HALOPS_UINT8, kRgba}, "premultiply_rgba resize_x_first_u8_by_f32 unpremultiply_rgba"},
-       {{HALOPS_FLOAT32, kRgba}, "premultiply_f32 resize_x_first_f32_by_f32 unpremultiply_f32"},
+       {{HALOPS_FLOAT32, kRgba}, "premultiply_f32 resize_pixels_f32_by_f32 unpremultiply_f32"},
        {{HALOPS_UINT16, kRgba},
-        "convert_u16_f32 premultiply_f32 resize_x_first_f32_by_f32 unpremultiply_f32 convert_f32_u16"}});
+        "convert_u16_f32 premultiply_f32 resize_pixels_f32_by_f32 unpremultiply_f32 convert_f32_u16"}});
+  expect_choices("resize layout=NHWC sizes=40,60",
+                 {{{HALOPS_FLOAT32, kRgb}, "resize_pixels_f32_by_f32"},
+                  {{HALOPS_FLOAT32, kRgb, with_gaps_between_pixels(kRgb)}, "resize_pixels_f32_by_f32"}});
   expect_choices("resize layout=NHWC sizes=60,100 out_dtype=float32",
                  {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_f32_by_f32"},
                   {{HALOPS_INT16, kGray}, "convert_i16_f32 resize_y_first_f32_by_f32"},
@@ -164,6 +167,11 @@ TEST(Choice, OfMorphology) {
     const Input weights{choice.image.dtype, {3, 3, choice.image.shape.back()}, uniform(0, 9)};
     expect_choices("erosion2d layout=NHWC padding=SAME", {choice}, {weights});
   }
+  expect_choices("dilation2d layout=NHWC padding=SAME strides=2,2",
+                 {{{HALOPS_FLOAT32, kFeatures}, "dilate_pool_f32"},
+                  {{HALOPS_INT8, kFeatures}, "dilate_pool_u8"},
+                  {{HALOPS_FLOAT16, kFeatures}, "convert_f16_f32 dilate_pool_f32 convert_f32_f16"}},
+                 {{HALOPS_BOOL, {3, 3}, uniform(1, 1)}});
   expect_choices("dilation2d layout=NHWC out_dtype=int32",
                  {{{HALOPS_UINT8, kRgb}, "convert_u8_f32 dilate_rows_f32 convert_f32_i32"}},
                  {{HALOPS_UINT8, {3, 3, 3}, uniform(0, 9)}});
@@ -185,6 +193,7 @@ TEST(Choice, OfPreprocess) {
 TEST(Choice, OfMoves) {
   expect_choices("pad pads=0,2,2,0,0,2,2,0", {{{HALOPS_UINT8, kRgb}, "pad_rows_u8"},
                                               {{HALOPS_FLOAT32, kFeatures}, "fill_u32 pad_rows_u32"}});
+  expect_choices("pad pads=0,0,1,1,0,0,1,1", {{{HALOPS_FLOAT32, {1, 128, 7, 7}}, "shuffle_bytes"}});
   expect_choices("depth_to_space layout=NHWC block_size=2", {{{HALOPS_FLOAT32, kFeatures}, "copy_pairs"}});
   expect_choices("space_to_depth layout=NHWC block_size=2", {{{HALOPS_UINT8, kRgb}, "copy_pairs"}});
 }

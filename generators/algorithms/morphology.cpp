@@ -36,6 +36,19 @@ RunningMaximum dilate(const Func& padded, const Func& weights, const WindowTaps&
   return maximum;
 }
 
+WindowMaximum pool(const Func& image, const AxisTaps& columns, const AxisTaps& rows) {
+  const RDom tap(0, columns.count, 0, rows.count, "tap");
+  RunningMaximum maximum{Func("best"), {}};
+  maximum.best(c, x, y, n) = image.type().min();
+  maximum.add(tap, image(c, columns.source(tap.x, x), rows.source(tap.y, y), n));
+  return {maximum.best, tap};
+}
+
+Expr flipped(const Expr& element, const Expr& bits) {
+  const Type word = UInt(element.type().bits());
+  return reinterpret(element.type(), reinterpret(word, element) ^ cast(word, bits));
+}
+
 Expr RowRun::first() const { return max(-(y / step), 0); }
 Expr RowRun::last() const { return min((height - 1 - y) / step, count - 1); }
 

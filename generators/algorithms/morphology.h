@@ -40,6 +40,23 @@ struct WindowRule {
 RunningMaximum dilate(const Halide::Func& padded, const Halide::Func& weights, const WindowTaps& taps,
                       const WindowRule& rule);
 
+// Tap k of output x reads the image at source(k, x).
+struct AxisTaps {
+  Halide::Func source;
+  Halide::Expr count;
+};
+
+struct WindowMaximum {
+  Halide::Func best;
+  Halide::RDom tap;
+};
+
+// The maxima of boxes, of an image over (c, x, y, n). NaN is skipped.
+WindowMaximum pool(const Halide::Func& image, const AxisTaps& columns, const AxisTaps& rows);
+
+// An element with these of its bits flipped: its sign, its order, or both.
+Halide::Expr flipped(const Halide::Expr& element, const Halide::Expr& bits);
+
 // ---- Masks, over flat rows (x, y, n) without NaN ----
 
 // The rows y, y + step and so on, of an image that is `outside` above row 0 and from `height` on.

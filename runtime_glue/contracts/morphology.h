@@ -84,6 +84,20 @@ HALOPS_FORM(dilate_flat, DilateFlatArguments, vectors_of_input<kSideBySide>);
 // x.
 HALOPS_FORM(dilate_box, DilateFlatArguments, vectors_of_input<kSideBySide>);
 
+// A box whose taps outside are skipped, read in place. Over (c, x, y) with dense channels.
+struct DilatePoolArguments {
+  View<3> input;
+  // With a row for each output: where each tap is in the image. One that is outside repeats one that is not,
+  // which changes no maximum.
+  Table columns, rows;
+  uint64_t flip;  // As above.
+  View<3> output;
+  HALOPS_ARGUMENTS(input, columns, rows, flip, output);
+};
+
+// Vectors run along c.
+HALOPS_FORM(dilate_pool, DilatePoolArguments, vectors_of_input<>);
+
 }  // namespace halops::contracts
 
 #endif

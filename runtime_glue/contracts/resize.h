@@ -131,6 +131,10 @@ struct ResizeChannelsArguments {
 
 HALOPS_FORM(resize_channels, ResizeChannelsArguments, vector_of_floats);
 
+// For dense pixels of 3 or 4 channels, and kPixelTaps on each axis. Each pixel is a vector.
+constexpr int kPixelTaps = 2;
+HALOPS_FORM(resize_pixels, ResizeWindowsArguments, any_extent);
+
 // ---- For GPUs ----
 
 // Over dense rows (x, y). Each kStripTile of the output reads a strip of the input, equally high for all.

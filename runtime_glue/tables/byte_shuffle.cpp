@@ -7,7 +7,7 @@
 namespace halops::tables {
 namespace {
 
-constexpr int32_t kTaken = INT32_MAX;
+constexpr int32_t kTaken = kNoSource;
 
 // Calls window(nth, start) and then pick(output, element), and returns the number of windows. Each starts at
 // the lowest input that is still wanted.
@@ -49,7 +49,7 @@ std::optional<ByteShuffle> as_byte_shuffle(const std::vector<int32_t>& sources, 
 
   ByteShuffle shuffle;
   const auto ignore = [](auto... /*arguments*/) {};
-  int needed = deal_group(vectors / 2, 0, ignore, ignore);
+  int needed = std::max(deal_group(vectors / 2, 0, ignore, ignore), 1);
   // Runs again if some group needs more windows than that one.
   while (needed > shuffle.windows) {
     if (needed > most_windows) return {};

@@ -19,6 +19,9 @@ struct ByteShuffle {
   std::vector<uint8_t> picks;
 };
 
+// A source that stands for zero.
+constexpr int32_t kNoSource = INT32_MAX;
+
 // None if a row is shorter than a group, or if a group would need more than `most_windows`.
 std::optional<ByteShuffle> as_byte_shuffle(const std::vector<int32_t>& sources, int64_t input_extent,
                                            int element_bytes, int vector_bytes, int most_windows);

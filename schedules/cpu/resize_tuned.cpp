@@ -97,19 +97,32 @@ void resize_channels(Pass down, Func between, Pass across, Func output, const Sp
   run_as_tasks(output, {yo, n});
   between.compute_at(output, xo).align_storage(c, lanes);
   const auto in_groups_of = [&](Stage stage, int vectors) {
-    stage.split(c, co, ci, vectors * lanes, TailStrategy::ShiftInwards)
-        .split(ci, block, lane, lanes)
-        .vectorize(lane)
-        .unroll(block)
-        .never_partition_all();
+    stage.split(c, co, ci, vectors * lanes, TailStrategy::ShiftInwards).vectorize(ci).never_partition_all();
   };
+  const Expr has_many = extent_of(output, c) >= kVectorsToBlock * lanes;
   for (auto [pass, result] : {std::pair{down, between}, std::pair{across, output}}) {
-    Stage many = result.specialize(extent_of(output, c) >= kVectorsToBlock * lanes);
+    Stage many = result.specialize(has_many);
     in_groups_of(many, kVectorsToBlock);
     for (const int taps : kUnrolledTaps) many.specialize(pass.tap_count == taps);
     in_groups_of(result, 1);
-    sum_in_registers(pass, LoopLevel(result, block), c, lanes);
+    sum_in_registers(pass, LoopLevel(result, co), c, select(has_many, kVectorsToBlock * lanes, lanes));
   }
+}
+
+void resize_pixels(WindowedResize stages) {
+  constexpr int kTaskRows = 8;
+  Func output = stages.output;
+  output.split(y, yo, yi, kTaskRows, TailStrategy::GuardWithIf).never_partition_all();
+  run_as_tasks(output, {yo, n});
+  for (const int channels : {3, 4}) output.specialize(extent_of(output, c) == channels).vectorize(c);
+  output.specialize_fail("expected 3 or 4 channels");
+  const Expr channels = select(extent_of(output, c) == 3, 3, 4);
+  for (Pass* pass : {&stages.first, &stages.second}) {
+    pass->sum.compute_at(output, x).bound_extent(c, channels).vectorize(c);
+    pass->sum.update().reorder(c, pass->tap).vectorize(c).unroll(pass->tap);
+  }
+  const Var row = stages.first.sum.args().back();
+  stages.first.sum.unroll(row).update().unroll(row);
 }
 
 }  // namespace halops::schedules::cpu

@@ -28,6 +28,9 @@ void resize_halves(Halide::Func spans, Halide::Func pairs, algorithms::Halving h
 void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pass across,
                      Halide::Func output, const Spacing& columns, const Tuning& tuning);
 
+// For two taps on each axis, and dense pixels that are a vector each.
+void resize_pixels(algorithms::WindowedResize stages);
+
 }  // namespace halops::schedules::cpu
 
 #endif

@@ -39,18 +39,14 @@ struct Chain : KernelGenerator<Form> {
 
   Type bits_type() const { return UInt(input.type().bits()); }
 
-  Expr flipped(const Expr& element) const {
-    return reinterpret(input.type(), reinterpret(bits_type(), element) ^ cast(bits_type(), flip));
-  }
-
   Expr comparable(const Expr& element) const {
-    return input.type().is_float() ? strict_float(max(flipped(element), input.type().min()))
-                                   : flipped(element);
+    return input.type().is_float() ? strict_float(max(flipped(element, flip), input.type().min()))
+                                   : flipped(element, flip);
   }
 
   RowRun row_run() const {
     return {run_rows, kScans ? 1 : Expr(run_step), input.dim(1).extent(),
-            comparable(cast(bits_type(), pad_bits))};
+            comparable(reinterpret(input.type(), cast(bits_type(), pad_bits)))};
   }
 
   int lanes() const { return this->vector_bytes / input.type().bytes(); }
@@ -119,7 +115,7 @@ struct Chain : KernelGenerator<Form> {
     }
     const Func padded = lambda(x, y, n, rows(x - before[0], y - before[1], n));
     stages = dilate_flat(padded, links, levels, depth, stride);
-    output(x, y, n) = flipped(stages.window.best(x, y, n));
+    output(x, y, n) = flipped(stages.window.best(x, y, n), flip);
     has_dense_rows(output);
   }
 

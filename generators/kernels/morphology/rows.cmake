@@ -34,6 +34,8 @@ foreach(form dilate_flat dilate_box)
   halops_kernel(${form} NARROW TYPE uint16 ${both} SERVES uint16 int16)
   halops_kernel(${form} NARROW TYPE float64 ${both} SERVES float64)
 endforeach()
+halops_kernel(dilate_pool NARROW TYPE uint8 EXTRA_FOR dilation2d erosion2d SERVES uint8 int8)
+halops_kernel(dilate_pool NARROW TYPE float32 EXTRA_FOR dilation2d erosion2d SERVES ${serves_float32})
 
 # ---- GPUs ----
 

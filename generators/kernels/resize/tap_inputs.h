@@ -41,7 +41,8 @@ struct TapInputs {
   algorithms::Taps taps(const Halide::Expr& index) {
     has_dense_rows(sources);
     has_dense_rows(weights);
-    const Halide::Expr count = sources.dim(0).extent();
+    if (fixed_count > 0) sources.dim(0).set_extent(fixed_count);
+    const Halide::Expr count = fixed_count > 0 ? fixed_count : sources.dim(0).extent();
     weights.dim(0).set_extent(count).dim(1).set_extent(outputs()).set_stride(count);
     sources.dim(1).set_stride(count);
 
@@ -82,6 +83,8 @@ struct TapInputs {
   Halide::GeneratorInput<Halide::Buffer<int32_t, 2>> sources;
   Halide::GeneratorInput<Halide::Buffer<void, 2>> weights;
   Halide::GeneratorInput<int64_t> slope, low, high;
+
+  int fixed_count = 0;  // Of taps, for a kernel that takes no other.
 };
 
 }  // namespace halops::generators

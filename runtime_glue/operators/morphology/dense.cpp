@@ -32,9 +32,9 @@ class DensePlanner {
   Offer<Link> offer() const {
     if (job_.input.dtype != job_.output.dtype || !window_is_worth_staging(job_)) return {};
     return first_offer<Link>(
-        *this, {&DensePlanner::by_small_planes, &DensePlanner::across_planes, &DensePlanner::by_chain,
-                &DensePlanner::by_rows, &DensePlanner::by_pixels, &DensePlanner::by_channels,
-                &DensePlanner::by_planes});
+        *this, {&DensePlanner::by_small_planes, &DensePlanner::across_planes, &DensePlanner::by_pooling,
+                &DensePlanner::by_chain, &DensePlanner::by_rows, &DensePlanner::by_pixels,
+                &DensePlanner::by_channels, &DensePlanner::by_planes});
   }
 
  private:
@@ -118,6 +118,21 @@ class DensePlanner {
     };
     return {"dilate_across_planes", bind,
             cycles(kernel, 1, false) + kToStageElement * static_cast<double>(job_.output.elements())};
+  }
+
+  // Staging pixels, or sharing their maxima, pays only where many taps read each.
+  Offer<Link> by_pooling() const {
+    constexpr int64_t kMostTapsToPixel = 7;
+    const bool is_box = job_.mask && job_.mask->set_count() == job_.tap_count();
+    if (!is_box || job_.pad_value || !job_.input.has_dense_pixels() || !job_.output.has_dense_pixels() ||
+        job_.tap_count() / job_.x.stride / job_.y.stride > kMostTapsToPixel || !job_.is_strided() ||
+        !windows_meet_image(job_))
+      return {};
+    const auto kernel = machine_.find(contracts::dilate_pool, chain_variant(job_), job_.channels());
+    if (!kernel) return {};
+    const double vectors = static_cast<double>(job_.output.elements()) / kernel.least_extent;
+    return {kernel->form, [&job = job_, kernel] { return linked(as_pool(job, kernel), job); },
+            vectors * (1 + kToTapVector * static_cast<double>(job_.tap_count()))};
   }
 
   Offer<Link> by_chain() const {

@@ -12,6 +12,25 @@ std::array<int32_t, 2> pair_of(int64_t x, int64_t y) {
   return {static_cast<int32_t>(x), static_cast<int32_t>(y)};
 }
 
+bool meets_image(const Slide& slide, int64_t inputs, int64_t outputs) {
+  return slide.dilation <= inputs && slide.before <= slide.reach() &&
+         (outputs - 1) * slide.stride - slide.before < inputs;
+}
+
+contracts::Table taps_in_image(const Slide& slide, int64_t inputs, int64_t outputs) {
+  std::vector<int32_t> table(slide.taps * outputs);
+  for (int64_t output = 0; output < outputs; ++output) {
+    const int64_t start = output * slide.stride - slide.before;
+    const int64_t first = start >= 0 ? 0 : divided_up(-start, slide.dilation);
+    const int64_t last =
+        start + slide.reach() < inputs ? slide.taps - 1 : (inputs - 1 - start) / slide.dilation;
+    for (int64_t tap = 0; tap < slide.taps; ++tap)
+      table[output * slide.taps + tap] =
+          static_cast<int32_t>(start + std::clamp(tap, first, last) * slide.dilation);
+  }
+  return {contracts::table_of(std::move(table)), slide.taps};
+}
+
 }  // namespace
 
 Step by_taps(const Dilation& job, KernelOf<contracts::DilateArguments> kernel, Rows rows) {
@@ -90,6 +109,22 @@ Step by_chain(const Dilation& job, KernelOf<contracts::DilateFlatArguments> kern
   arguments.flip = job.flip();
   arguments.pad_bits = job.outside_bits();
   return {kernel, arguments, job.outer, chain.cost()};
+}
+
+bool windows_meet_image(const Dilation& job) {
+  return meets_image(job.x, job.input.x.extent, job.output.x.extent) &&
+         meets_image(job.y, job.input.y.extent, job.output.y.extent);
+}
+
+Step as_pool(const Dilation& job, KernelOf<contracts::DilatePoolArguments> kernel) {
+  contracts::DilatePoolArguments arguments;
+  arguments.input = job.input.view(kInput);
+  arguments.output = job.output.view(kOutput);
+  arguments.input.type = arguments.output.type = kernel->variant.input;
+  arguments.columns = taps_in_image(job.x, job.input.x.extent, job.output.x.extent);
+  arguments.rows = taps_in_image(job.y, job.input.y.extent, job.output.y.extent);
+  arguments.flip = job.flip();
+  return {kernel, arguments, job.outer, job.tap_count() / 2 + 1};
 }
 
 bool has_flat_rows(const Dilation& job) {

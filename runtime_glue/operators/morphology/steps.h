@@ -33,6 +33,10 @@ inline std::optional<Link> linked(std::optional<Step> step, const Dilation& job)
   return linked(std::move(step), job.input, job.output, job.filter.at);
 }
 
+// Whether every window has a tap in the image, so that its others can repeat that one.
+bool windows_meet_image(const Dilation& job);
+Step as_pool(const Dilation& job, KernelOf<contracts::DilatePoolArguments> kernel);
+
 }  // namespace halops::glue
 
 #endif

@@ -26,7 +26,9 @@ bool extend_row(GatherAxis& row, const GatherAxis& axis, int64_t element_bytes) 
   sources.reserve(row.sources.size() * axis.sources.size());
   for (const int32_t outer : axis.sources) {
     for (const int32_t inner : row.sources)
-      sources.push_back(static_cast<int32_t>(outer * step - lowest + inner));
+      sources.push_back(std::max(outer, inner) == tables::kNoSource
+                            ? tables::kNoSource
+                            : static_cast<int32_t>(outer * step - lowest + inner));
   }
   row = {{span, element_bytes},
          {static_cast<int64_t>(sources.size()), element_bytes},
@@ -139,7 +141,10 @@ std::optional<Step> shuffle_step(std::vector<GatherAxis> axes, const Axes& outer
         next->input.extent * std::abs(next->input.stride) > dense || !extend_row(row, *next, element_bytes))
       break;
   }
-  if (axes.end() - next > 2) return {};
+  const auto has_zeros = [](const GatherAxis& axis) {
+    return std::count(axis.sources.begin(), axis.sources.end(), tables::kNoSource) > 0;
+  };
+  if (axes.end() - next > 2 || std::any_of(next, axes.end(), has_zeros)) return {};
   GatherAxes own = {std::move(row), copied({}), copied({})};
   std::move(next, axes.end(), own.begin() + 1);
   return try_shuffle(own, outer, dense, element_bytes, machine);

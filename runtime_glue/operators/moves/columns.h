@@ -56,7 +56,8 @@ std::optional<Step> try_shuffle(const GatherAxes& axes, const Axes& outer, int64
 std::optional<Step> try_columns(GatherAxes axes, const Axes& outer, int64_t element_bytes,
                                 const Machine& machine);
 
-// For many short rows whose sources lie near each other. Axes go innermost first.
+// For many short rows whose sources lie near each other. Axes go innermost first. It may take
+// tables::kNoSource.
 std::optional<Step> shuffle_step(std::vector<GatherAxis> axes, const Axes& outer, int64_t element_bytes,
                                  const Machine& machine);
 

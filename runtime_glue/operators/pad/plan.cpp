@@ -9,6 +9,7 @@
 #include "operators/moves/copy.h"
 #include "operators/moves/words.h"
 #include "operators/pad/query.h"
+#include "tables/byte_shuffle.h"
 
 namespace halops::glue {
 namespace {
@@ -23,13 +24,14 @@ struct PadAxis {
   Axis padded() const { return {before + kept.extent + after, kept.stride}; }
 };
 
-// The input index that each output index repeats, in any mode but constant.
+// The input index that each output index repeats. A constant is zero.
 std::vector<int32_t> pad_sources(const PadAxis& axis, halops_pad_mode mode) {
   const int64_t extent = axis.kept.extent;
   const int64_t edge = mode == HALOPS_PAD_SYMMETRIC ? 1 : 0;
   const int64_t period = mode == HALOPS_PAD_WRAP ? extent : std::max<int64_t>(2 * (extent - 1 + edge), 1);
-  const auto source = [&](int64_t offset) {
+  const auto source = [&](int64_t offset) -> int64_t {
     if (offset >= 0 && offset < extent) return offset;
+    if (mode == HALOPS_PAD_CONSTANT) return tables::kNoSource;
     if (mode == HALOPS_PAD_EDGE) return offset < 0 ? 0 : extent - 1;
     const int64_t phase = (offset % period + period) % period;
     return phase < extent ? phase : period - phase - edge;
@@ -72,7 +74,7 @@ class PadPlanner {
     if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_));
     if (machine_.is_gpu()) return only(on_gpu());
     auto work =
-        first_of<Work>(*this, {&PadPlanner::by_overwriting, &PadPlanner::by_shuffling, &PadPlanner::by_rows});
+        first_of<Work>(*this, {&PadPlanner::by_shuffling, &PadPlanner::by_overwriting, &PadPlanner::by_rows});
     return work ? *std::move(work) : only(by_elements());
   }
 
@@ -153,7 +155,8 @@ class PadPlanner {
 
   // A table of columns makes a short row's borders part of its vectors.
   Offer<Work> by_shuffling() const {
-    if (mode_ == HALOPS_PAD_CONSTANT || !has_rows_within(kMostShuffledBytes)) return {};
+    if (value_ != uint64_t{0} && mode_ == HALOPS_PAD_CONSTANT) return {};
+    if (!has_rows_within(kMostShuffledBytes)) return {};
     return {"pad_by_shuffling", [this]() -> std::optional<Work> {
               constexpr int64_t kLongestTable = 1 << 14;
               std::vector<PadAxis> own = axes_;

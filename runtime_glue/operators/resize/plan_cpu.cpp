@@ -146,6 +146,7 @@ class PlanesPlanner {
       const Arithmetic sums = arithmetic(x_first);
       const RowsResize upright{job_, sums, variant(sums), machine_};
       offers.push_back(x_first ? upright.x_first("resize_x_first") : upright.y_first("resize_y_first"));
+      if (!x_first) offers.push_back(upright.by_pixels());
       if (x_first && keeps_uint16(sums))
         offers.push_back(
             RowsResize{job_, sums, variant_of(sums, result_, result_), machine_}.x_first("resize_x_first"));

@@ -19,6 +19,10 @@ constexpr double kToSharedTerm = 1.5;
 constexpr double kToStore = 0.7;
 constexpr double kToTranspose = 5;  // On the way in, and again on the way out.
 
+// And for a pixel that is a vector.
+constexpr double kToRgbPixel = 7;
+constexpr double kToRgbaPixel = 4;
+
 // For an element of the output, in each pass.
 struct Cycles {
   double along_x, along_y;
@@ -106,8 +110,9 @@ std::vector<int32_t> rows_to_read(TapTable& taps, int64_t height) {
 
 // For the loader and the finisher. Rows that are widened need them too.
 double staging(const PlaneResize& job, const PlaneKernel& kernel) {
-  const auto cycles = [](const Pixels& pixels, halops_dtype dtype, int64_t least_width) {
+  const auto cycles = [&](const Pixels& pixels, halops_dtype dtype, int64_t least_width) {
     constexpr double kToCopyRow = 8;
+    if (kernel.takes_gaps_between_pixels && pixels.has_dense_pixels() && pixels.dtype == dtype) return 0.0;
     return staging_cycles(pixels, dtype) +
            (pixels.x.extent < least_width ? kToCopyRow * static_cast<double>(pixels.y.extent) : 0);
   };
@@ -191,6 +196,31 @@ Offer<Work> RowsResize::y_first(const char* name) const {
       static_cast<double>(job.output.elements()) * waste(job.input.row_elements(), kernel.least_extent);
   return {name, [*this, planes] { return run_on_planes(job, planes, machine); },
           elements * cycles.total() + staging(job, planes)};
+}
+
+Offer<Work> RowsResize::by_pixels() const {
+  const auto kernel = machine.find(contracts::resize_pixels, variant);
+  const int64_t channels = job.input.channels.extent;
+  if (!kernel || (channels != 3 && channels != 4) || job.columns->taps != contracts::kPixelTaps ||
+      job.rows->taps != contracts::kPixelTaps)
+    return {};
+
+  PlaneKernel planes{variant.input, variant.output, {}};
+  planes.takes_gaps_between_pixels = true;
+  planes.bind_columns = [*this, kernel](TapTable columns, int64_t /*input_width*/) -> PlaneKernel::BindRows {
+    contracts::ResizeWindowsArguments arguments{};
+    arguments.x = adapted_taps(std::move(columns), arithmetic, false, job.input.dtype);
+    return [*this, kernel, arguments](TapTable rows, const Pixels& input, const Pixels& output,
+                                      Axes outer) mutable {
+      arguments.input = input.view(kInput);
+      arguments.y = adapted_taps(std::move(rows), arithmetic, true, job.input.dtype);
+      arguments.output = output.view(kOutput);
+      return Step(kernel, arguments, std::move(outer), job.work_of_output());
+    };
+  };
+  const double to_pixel = channels == 3 ? kToRgbPixel : kToRgbaPixel;
+  return {"resize_pixels", [*this, planes] { return run_on_planes(job, planes, machine); },
+          to_pixel * static_cast<double>(job.output.x.extent * job.output.y.extent) + staging(job, planes)};
 }
 
 }  // namespace halops::glue

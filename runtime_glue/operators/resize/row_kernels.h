@@ -1,4 +1,4 @@
-// The two kernels over flat rows: what each would cost for a resize, and its arguments.
+// The kernels for a few interleaved channels: what each would cost for a resize, and its arguments.
 #ifndef HALOPS_OPERATORS_RESIZE_ROW_KERNELS_H
 #define HALOPS_OPERATORS_RESIZE_ROW_KERNELS_H
 
@@ -21,6 +21,8 @@ struct RowsResize {
 
   Offer<Work> x_first(const char* name) const;
   Offer<Work> y_first(const char* name) const;
+  // With few taps and a large step, their windows would hold little that is wanted.
+  Offer<Work> by_pixels() const;
 };
 
 }  // namespace halops::glue

@@ -78,6 +78,8 @@ class TiledResize {
   Size tile_size() const {
     // Neighbouring tiles both work on the inputs between them, so a tile is several windows wide and high.
     constexpr int64_t kWindowsToTile = 4;
+    // Where those are filtered twice, and not just loaded twice.
+    constexpr int64_t kWindowsToFilteredTile = 12;
     // Memory streams well only in long runs.
     constexpr double kLeastRunBytes = 2048;
     const auto ratio = [](int64_t a, int64_t b) { return static_cast<double>(a) / static_cast<double>(b); };
@@ -95,7 +97,8 @@ class TiledResize {
 
     const auto width = static_cast<double>(std::max(job_.output.x.extent, kernel_.least_output_width));
     const double wanted_rows = kTileBytes / (pixel_bytes * width);
-    const double least_inputs = std::max(wanted_rows * row_step, static_cast<double>(kWindowsToTile * taps));
+    const int64_t windows = kernel_.has_input_strips ? kWindowsToFilteredTile : kWindowsToTile;
+    const double least_inputs = std::max(wanted_rows * row_step, static_cast<double>(windows * taps));
     // Whole strips, since the kernel pays for the rest of a last one.
     const auto in_strips = [&](double rows) {
       return divided_up(static_cast<int64_t>(std::min<double>(std::ceil(rows), kMaxExtent)), strip) * strip;
