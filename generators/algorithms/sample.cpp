@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <string>
 
 #include "algorithms/convert.h"
 #include "halops/options.h"
@@ -54,6 +55,13 @@ class InnerPosition {
     const int low = taps_before();
     const Expr high = clamp(extent - 1 - low, low, kMostExact);
     return bits(position_) - bits(low) < bits(high) - bits(low);
+  }
+
+  // Whether no tap reaches the image, short of padding. So it is for a NaN.
+  Expr is_outside(const Expr& extent) const {
+    const Expr reach = to_float(extent) + static_cast<float>(kCubicSlots);
+    const Expr is_negative = reinterpret<int32_t>(position_) < 0;
+    return magnitude_bits(position_) > reinterpret<int32_t>(select(is_negative, -kFarOutside, reach));
   }
 
   AxisFootprint footprint() const {
@@ -200,6 +208,13 @@ class AxisPosition {
   Expr valid_, position_;
 };
 
+PatchKinds kinds(const std::string& stage, const Expr& is_ordinary, const Expr& is_fill) {
+  PatchKinds result{Func(stage + "_as_ordinary"), Func(stage + "_as_fill")};
+  result.is_ordinary(x, y, z, n) = is_ordinary;
+  result.is_fill(x, y, z, n) = !result.is_ordinary(x, y, z, n) && is_fill;
+  return result;
+}
+
 // Unrolled if the count is a constant.
 Expr sum_over(const Expr& count, const std::function<Expr(const Expr&)>& term) {
   const auto constant = Internal::as_const_int(count);
@@ -281,18 +296,22 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
   Expr ordinary = cast(real, 1);
   if (shortcuts) {
     Expr inside = Internal::const_true();
+    Expr outside = Internal::const_false();
     for (int axis = 0; axis < rank; ++axis) {
       const InnerPosition inner(coordinates[axis], slots, real);
       inside = inside && inner.is_inside(extents[axis] - (axis == 0 ? shortcuts->spare_pixels : 0));
+      outside = outside || inner.is_outside(extents[axis]);
       if (shortcuts->may_hold_nan) ordinary *= inner.least_share();
     }
-    is_inside = Func("is_inside");
-    is_inside(x, y, z, n) = inside;
+    when_located = kinds("located", inside, outside && rule.padding_mode == int{HALOPS_PADDING_ZEROS});
   }
   const auto along_axis = [&](int axis) -> AxisFootprint {
-    if (shortcuts) {
-      return either(is_inside(x, y, z, n), InnerPosition(coordinates[axis], slots, real).footprint(),
-                    locate(coordinates[axis], extents[axis]));
+    if (when_located) {
+      const Expr zero = cast(real, 0);
+      return either(when_located->is_ordinary(x, y, z, n),
+                    InnerPosition(coordinates[axis], slots, real).footprint(),
+                    either(when_located->is_fill(x, y, z, n), {0, {zero, zero, zero, zero}, zero},
+                           locate(coordinates[axis], extents[axis])));
     }
     if (locator) return locate(coordinates[axis], extents[axis]);
     const Tuple stored = by_axis(axis, x, y, z, n);
@@ -317,11 +336,15 @@ Footprint::Footprint(const Func& positions, const PerAxis& extents, const Sample
 
   for (const Expr& place : locator ? PerAxis{locator(starts)} : starts)
     values.push_back(as_stored_index(place));
-  if (shortcuts) values.push_back(select(is_inside(x, y, z, n), to_float(ordinary), 0));
+  // The kind is stored as a sign.
+  if (when_located) {
+    values.push_back(select(when_located->is_ordinary(x, y, z, n), to_float(ordinary),
+                            when_located->is_fill(x, y, z, n), -1.0F, 0.0F));
+  }
   func(x, y, z, n) = Tuple(values);
-  if (!shortcuts) return;
-  is_ordinary = Func("is_ordinary");
-  is_ordinary(x, y, z, n) = reinterpret<int32_t>(func(x, y, z, n)[func.outputs() - 1]) > 0;
+  if (!when_located) return;
+  const Expr sign = reinterpret<int32_t>(func(x, y, z, n)[func.outputs() - 1]);
+  when_blended = kinds("blended", sign > 0, sign < 0);
 }
 
 Expr Footprint::weight(int axis, const Expr& slot) const {
@@ -360,9 +383,10 @@ Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type
   const Expr padded = sum_of_patch(patch.type().is_float()) +
                       weighed(footprint.fill_weight(), widened(real, fill), output_type.is_float());
   Func total("total");
-  total(c, x, y, z, n) = footprint.is_ordinary.defined()
-                             ? select(footprint.is_ordinary(x, y, z, n), sum_of_patch(false), padded)
-                             : padded;
+  const auto& kind = footprint.when_blended;
+  total(c, x, y, z, n) = kind ? select(kind->is_ordinary(x, y, z, n), sum_of_patch(false),
+                                       kind->is_fill(x, y, z, n), widened(real, fill), padded)
+                              : padded;
 
   Func blended("blended");
   const Expr value = total(c, x, y, z, n);
@@ -373,7 +397,8 @@ Func blend(const Func& patch, const Footprint& footprint, const Expr& fill, Type
 Func pick(const Func& patch, const Footprint& footprint, const Expr& fill) {
   Func picked("picked");
   Expr is_covered = footprint.fill_weight() == 0;
-  if (footprint.is_ordinary.defined()) is_covered = footprint.is_ordinary(x, y, z, n) || is_covered;
+  if (const auto& kind = footprint.when_blended)
+    is_covered = kind->is_ordinary(x, y, z, n) || (!kind->is_fill(x, y, z, n) && is_covered);
   picked(c, x, y, z, n) = select(is_covered, patch(0, 0, 0, c, x, y, z, n), fill);
   return picked;
 }

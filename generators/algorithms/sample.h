@@ -44,9 +44,16 @@ Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& 
 
 // Most patches lie well inside the image, where they need no padding, and give each of their pixels some
 // weight, so that no NaN has to be hidden. Such an ordinary patch has shorter formulas for the same values.
+// So has one that is all fill.
 struct Shortcuts {
   bool may_hold_nan;
   int spare_pixels = 0;  // How many must follow an ordinary patch in its row.
+};
+
+// Booleans over (x, y, z, n), of which at most one holds. No result depends on their being true, so a
+// schedule may take them for false.
+struct PatchKinds {
+  Halide::Func is_ordinary, is_fill;
 };
 
 // The patch that an output reads lies wholly within the image: near an edge it is shifted inwards, and
@@ -70,10 +77,8 @@ struct Footprint {
   int slots;             // The most that a size can be.
   bool has_corners = false;
 
-  // With shortcuts, booleans over (x, y, z, n). No result depends on their being true, so a schedule may take
-  // them for false.
-  Halide::Func is_inside;    // Chooses the formulas of `func`.
-  Halide::Func is_ordinary;  // Chooses those of the blend.
+  // With shortcuts: what chooses the formulas of `func`, and what chooses those of the blend.
+  std::optional<PatchKinds> when_located, when_blended;
 };
 
 // `patch` is over (px, py, pz, c, x, y, z, n), and the results over (c, x, y, z, n).
@@ -89,7 +94,7 @@ struct SampleStages {
   Halide::Func patch;  // Or the words that it is loaded as.
   Halide::Func output;
   Halide::Func by_axis = {};
-  Halide::Func is_inside = {}, is_ordinary = {};
+  PatchKinds when_located = {}, when_blended = {};
 };
 
 }  // namespace halops::algorithms

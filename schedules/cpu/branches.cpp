@@ -83,6 +83,8 @@ class BranchOnAllLanes : public IRMutator {
     WithoutOuterFrees without;
     const Stmt rest = without.mutate(op->rest);
     const auto assuming = [&](bool value) { return simplify(Assuming(name_, value).mutate(rest)); };
+    // An outer branch may have made the condition idle.
+    if (Assuming(name_, true).mutate(rest).same_as(rest)) return op->rest;
     const Expr holds = Load::make(UInt(8), name_, 0, {}, {}, const_true(), {}) != 0;
     std::vector<Stmt> steps = {mutate(op->first), IfThenElse::make(holds, assuming(true), assuming(false))};
     steps.insert(steps.end(), without.frees.begin(), without.frees.end());

@@ -27,15 +27,22 @@ Expr strip_of_planes(const Func& output) {
   return select(extent_of(output, c) > kFewPlanes, kTileHeight, kLowStrip);
 }
 
+void branch_on_kinds(const Pipeline& pipeline, const PatchKinds& kinds, const LoopLevel& loop, int lanes) {
+  for (Func kind : {kinds.is_ordinary, kinds.is_fill}) {
+    kind.compute_at(loop).bound_extent(x, lanes);
+    if (lanes > 1) kind.vectorize(x);
+    branch_on_all_lanes(pipeline, kind);
+  }
+}
+
 void locate_in_vectors(SampleStages& stages, const SampleSource& source, int lanes) {
   Func footprint = stages.footprint;
   footprint.split(x, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
   for (const int mode : {HALOPS_PADDING_ZEROS, HALOPS_PADDING_REFLECTION})
     footprint.specialize(source.padding_mode == mode);
-  for (Func stage : {stages.positions, stages.is_inside})
-    stage.compute_at(footprint, block).bound_extent(x, lanes).vectorize(x);
+  stages.positions.compute_at(footprint, block).bound_extent(x, lanes).vectorize(x);
   Func(source.affine.rows).compute_at(footprint, y).unroll(c);
-  branch_on_all_lanes(source.pipeline, stages.is_inside);
+  branch_on_kinds(source.pipeline, stages.when_located, LoopLevel(footprint, block), lanes);
 
   const Expr coordinate_stride = source.grid.dim(0).stride();
   const Expr x_stride = source.grid.dim(1).stride();
@@ -82,12 +89,10 @@ void locate_by_strips(SampleStages& stages, const SampleSource& source, int lane
 }
 
 // Each iteration of `loop` blends so many outputs, by the shorter formulas if it can. What it computes within
-// the loop `branch` has a copy for either way.
-void branch_on_ordinary(SampleStages& stages, const SampleSource& source, const Var& loop, int lanes) {
+// the loop `branch` has a copy for each kind of patch.
+void branch_when_blending(SampleStages& stages, const SampleSource& source, const Var& loop, int lanes) {
   stages.output.split(loop, loop, branch, 1);
-  stages.is_ordinary.compute_at(stages.output, loop).bound_extent(x, lanes);
-  if (lanes > 1) stages.is_ordinary.vectorize(x);
-  branch_on_all_lanes(source.pipeline, stages.is_ordinary);
+  branch_on_kinds(source.pipeline, stages.when_blended, LoopLevel(stages.output, loop), lanes);
 }
 
 }  // namespace
@@ -106,7 +111,7 @@ void sample_words(SampleStages stages, const std::vector<WordStages>& words, con
   } else {
     output.reorder(lane, block, yi, c);
   }
-  branch_on_ordinary(stages, source, block, lanes);
+  branch_when_blending(stages, source, block, lanes);
   for (const WordStages& each : words) gather_words(source.pipeline, each, LoopLevel(output, branch), lanes);
   if (pixels.defined()) store_pixels(source.pipeline, pixels, output, LoopLevel(output, branch), lanes);
 }
@@ -114,7 +119,7 @@ void sample_words(SampleStages stages, const std::vector<WordStages>& words, con
 void sample_channels(SampleStages stages, const SampleSource& source, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
   locate_by_strips(stages, source, lanes, kLowStrip);
-  branch_on_ordinary(stages, source, xi, 1);
+  branch_when_blending(stages, source, xi, 1);
   for (int width = tuning.sample.channel_vectors * lanes; width >= contracts::kLeastSampledChannels;
        width /= 2)
     stages.output.specialize(extent_of(stages.output, c) >= width)
@@ -131,7 +136,7 @@ void sample_gathered(SampleStages stages, Func gathered, const std::vector<Expr>
       .reorder(lane, block, yi, c)
       .vectorize(lane)
       .never_partition_all();
-  branch_on_ordinary(stages, source, block, lanes);
+  branch_when_blending(stages, source, block, lanes);
   for (Func stage : {gathered, stages.patch})
     stage.compute_at(output, yi)
         .reorder_storage(x, px, py, pz, c)
@@ -151,7 +156,7 @@ void sample_typed_channels(SampleStages stages, const std::vector<Expr>& is_type
                            const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / 4;
   locate_by_strips(stages, source, lanes, kLowStrip);
-  branch_on_ordinary(stages, source, xi, 1);
+  branch_when_blending(stages, source, xi, 1);
   // A specialization of the output would copy its footprints' code, so the conversion is a stage of its own.
   stages.patch.compute_at(stages.output, xi)
       .hoist_storage(stages.output, task)

@@ -71,9 +71,11 @@ Expr PatchInputs::load(const ImageParam& image, const Expr& offset, const Expr& 
   return image(index_into(row + offset, image.dim(0).extent()), plane, n);
 }
 
+Expr PatchInputs::is_ordinary() const { return footprint->when_blended->is_ordinary(x, y, z, n); }
+
 Expr PatchInputs::load_if_ordinary(const ImageParam& image, const Expr& offset, const Expr& plane) const {
   const Expr to_first = origin - reinterpret<int32_t>(offsets(x, y, z, n));
-  return load(image, offset + select(footprint->is_ordinary(x, y, z, n), 0, to_first), plane);
+  return load(image, offset + select(is_ordinary(), 0, to_first), plane);
 }
 
 Func patch_of(const Expr& element, const std::string& name) {

@@ -66,8 +66,17 @@ struct PatchInputs {
   Halide::Expr load_if_ordinary(const Halide::ImageParam& image, const Halide::Expr& offset,
                                 const Halide::Expr& plane) const;
 
+  Halide::Expr is_ordinary() const;
+
   algorithms::SampleStages stages(const Halide::Func& patch, const Halide::Func& output) const {
-    return {positions, footprint->func, patch, output, {}, footprint->is_inside, footprint->is_ordinary};
+    const algorithms::PatchKinds none;
+    return {positions,
+            footprint->func,
+            patch,
+            output,
+            {},
+            footprint->when_located.value_or(none),
+            footprint->when_blended.value_or(none)};
   }
   schedules::cpu::SampleSource source(const Halide::Pipeline& pipeline) const {
     return {pipeline,   where.is_affine,    where.affine, where.columns,

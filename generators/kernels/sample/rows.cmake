@@ -32,18 +32,19 @@ endforeach()
 
 # ---- Dense float32 and uint8 ----
 
+# Those that load lane by lane are bound by that, whatever their vectors.
 foreach(type float32 uint8)
   set(row TYPE ${type} ${samplers} SERVES ${type})
   foreach(mode linear cubic)
-    foreach(form planes rgb channels)
-      halops_kernel(sample_${form} TUNED ${row} MODE ${mode} RANK 2)
-    endforeach()
+    halops_kernel(sample_planes NARROW ${row} MODE ${mode} RANK 2)
+    halops_kernel(sample_rgb NARROW ${row} MODE ${mode} RANK 2)
+    halops_kernel(sample_channels TUNED ${row} MODE ${mode} RANK 2)
   endforeach()
-  halops_kernel(sample_pairs TUNED ${row} MODE linear RANK 2)
-  halops_kernel(sample_planes TUNED ${row} MODE linear RANK 3)
+  halops_kernel(sample_pairs NARROW ${row} MODE linear RANK 2)
+  halops_kernel(sample_planes NARROW ${row} MODE linear RANK 3)
 endforeach()
 foreach(mode linear cubic)
-  halops_kernel(sample_rgba TUNED TYPE uint8 ${samplers} SERVES uint8 MODE ${mode} RANK 2)
+  halops_kernel(sample_rgba NARROW TYPE uint8 ${samplers} SERVES uint8 MODE ${mode} RANK 2)
 endforeach()
 halops_kernel(sample_channels TUNED TYPE float32 ${samplers} SERVES float32 MODE linear RANK 3)
 

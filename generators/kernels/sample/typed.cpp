@@ -97,8 +97,7 @@ struct Sampler : KernelGenerator<Form> {
     const PatchWords wide([&](const Expr& at) { return patches.load_if_ordinary(input, at, c); }, rounded,
                           "wide_words");
     words.push_back(wide.stages);
-    return patch_of(select(patches.footprint->is_ordinary(x, y, z, n), wide.element(place, plane),
-                           any.element(place, plane)));
+    return patch_of(select(patches.is_ordinary(), wide.element(place, plane), any.element(place, plane)));
   }
 
   schedules::cpu::SampleSource source() { return patches.source(this->get_pipeline()); }
