@@ -71,6 +71,13 @@ Expr PatchInputs::load(const ImageParam& image, const Expr& offset, const Expr& 
   return image(index_into(row + offset, image.dim(0).extent()), plane, n);
 }
 
+Expr PatchInputs::after_prefetch_below(const ImageParam& image, const Expr& plane, const Expr& value) const {
+  constexpr int kRowsAhead = 2;
+  Expr below = reinterpret<int32_t>(offsets(x, y, z, n)) + (footprint->slots + kRowsAhead) * strides[1];
+  if (footprint->sizes.size() == 3) below += strides[2];
+  return after_prefetch(image, {below, plane, n}, value);
+}
+
 Expr PatchInputs::is_ordinary() const { return footprint->when_blended->is_ordinary(x, y, z, n); }
 
 Expr PatchInputs::load_if_ordinary(const ImageParam& image, const Expr& offset, const Expr& plane) const {

@@ -66,6 +66,10 @@ struct PatchInputs {
   Halide::Expr load_if_ordinary(const Halide::ImageParam& image, const Halide::Expr& offset,
                                 const Halide::Expr& plane) const;
 
+  // `value`, once the CPU has been asked for what a patch a few rows down would read. Planes need this, since
+  // their footprints are found only once.
+  Halide::Expr after_prefetch_below(const Halide::ImageParam& image, const Halide::Expr& plane,
+                                    const Halide::Expr& value) const;
   Halide::Expr is_ordinary() const;
 
   algorithms::SampleStages stages(const Halide::Func& patch, const Halide::Func& output) const {

@@ -87,7 +87,8 @@ struct Sampler : KernelGenerator<Form> {
     const int exact =
         contracts::patch_size(static_cast<halops_sample_mode>(this->variant_mode.value())) * channels;
     const int rounded = PatchWords::rounded_up(exact, input.type());
-    locate(channels, {{input}, prefetch_step(channels)}, (rounded - exact + channels - 1) / channels);
+    locate(channels, channels == 1 ? Prefetching{} : Prefetching{{input}, prefetch_step(channels)},
+           (rounded - exact + channels - 1) / channels);
 
     const Expr place = channels == 1 ? Expr(px) : px * channels + c;
     const Expr plane = channels == 1 ? Expr(c) : 0;
@@ -107,7 +108,8 @@ struct SamplePlanes : Sampler<SamplePlanes> {
   void define() {
     const Func patch = patch_from_words(1);
     const Func result = combined(patch, to);
-    store(patch, lambda(c, x, y, z, n, cast(to, result(c, x, y, z, n))));
+    store(patch,
+          lambda(c, x, y, z, n, patches.after_prefetch_below(input, c, cast(to, result(c, x, y, z, n)))));
     output.dim(1).set_stride(1);
   }
 

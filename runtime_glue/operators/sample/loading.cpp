@@ -7,8 +7,7 @@
 namespace halops::glue {
 namespace {
 
-// glibc maps larger blocks afresh for each call, and their page faults cost all that loading saves.
-constexpr int64_t kMostLoadedBytes = 31 << 20;
+constexpr int64_t kMostLoadedBytes = 512 << 20;
 
 class Loader {
  public:
@@ -26,9 +25,10 @@ class Loader {
       constexpr int64_t kGroupBytes = 1 << 20;
       constexpr int64_t kFewPlanes = 4;
       const int64_t planes = source_.channels.extent;
-      const int64_t plane_bytes = job.input.pixel_count() * contracts::bytes_of(dtype_);
+      const int64_t plane_bytes =
+          std::min(job.input.pixel_count(), kMostLoadedBytes) * contracts::bytes_of(dtype_);
       int64_t group = std::min({planes, std::max(kGroupBytes / plane_bytes, kFewPlanes),
-                                std::max<int64_t>(kMostLoadedBytes / plane_bytes, 1)});
+                                std::max<int64_t>(kMappedBytes / plane_bytes, 1)});
       while (planes % group != 0) --group;
       source_.channels.extent = group;
     }
@@ -39,17 +39,18 @@ class Loader {
     constexpr double kSavedOnTap = 1;
     constexpr double kSavedOnTapOfChannels = 0.35;
     constexpr double kToStore = 0.2;
+    constexpr double kToMapByte = 0.3;
     constexpr int64_t kManyChannels = 8;
     const auto real = [](int64_t count) { return static_cast<double>(count); };
     const double channels = real(source_.channels.extent);
-    if (real(job_.input.pixel_count()) * channels * contracts::bytes_of(dtype_) > kMostLoadedBytes)
-      return false;
+    const double bytes = real(job_.input.pixel_count()) * channels * contracts::bytes_of(dtype_);
+    if (bytes > kMostLoadedBytes) return false;
     const bool has_channels =
         source_.has_dense_pixels() && source_.channels.extent >= kManyChannels && job_.patch_size() > 1;
     const double taps = real(job_.output.pixel_count()) * channels * std::pow(job_.patch_size(), job_.rank);
     const double to_load = staging_cycles(source_, dtype_) + kToStore * real(source_.elements());
     return taps * (has_channels ? kSavedOnTapOfChannels : kSavedOnTap) >
-           to_load * real(job_.input.z().extent);
+           to_load * real(job_.input.z().extent) + (bytes >= kMappedBytes ? kToMapByte * bytes : 0);
   }
 
   std::optional<Work> work() const {
