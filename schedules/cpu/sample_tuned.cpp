@@ -64,16 +64,10 @@ void locate_by_strips(SampleStages& stages, const SampleSource& source, int lane
       .never_partition_all();
   run_as_tasks(output, {yo, zo, n});
 
-  // Of a constant size, so that no register has to hold an address.
-  const auto for_each_strip = [&](Func stage) {
-    return stage.compute_at(output, strip).bound_storage(x, kTileWidth).bound_storage(y, kTileHeight + 1);
-  };
-  for_each_strip(stages.footprint);
+  // Of a constant size, so that no register has to hold an address. With the spare row, the tuple's members
+  // share no set of the cache.
+  stages.footprint.compute_at(output, strip).bound_storage(x, kTileWidth).bound_storage(y, kTileHeight + 1);
   locate_in_vectors(stages, source, lanes);
-  if (source.prefetch_step > 0)
-    for_each_strip(source.offsets)
-        .vectorize(x, source.prefetch_step, TailStrategy::ShiftInwards)
-        .never_partition_all();
 
   for (Func stage : {source.affine.along_x, source.columns}) {
     stage.compute_at(output, xo)

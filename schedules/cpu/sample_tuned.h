@@ -17,8 +17,6 @@ struct SampleSource {
   Halide::Func columns;  // What a flow adds to each x.
   Halide::OutputImageParam grid;
   Halide::Expr padding_mode;
-  Halide::Func offsets;  // Of the patches.
-  int prefetch_step;     // If above 0, each vector of this many offsets prefetches for its first.
 };
 
 // The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.

@@ -21,11 +21,11 @@ struct AnySampler : KernelGenerator<Form> {
   GeneratorInput<Buffer<float, 1>> fill{"fill"};
   GeneratorOutput<Buffer<float, 5>> output{"output"};
 
-  void locate(int prefetch_step) {
-    const std::vector<ImageParam> images = {bytes, halves, words};
-    for (const ImageParam& image : images) has_dense_rows(image);
-    patches.locate(this->variant_mode, this->rank, patches.strides[0], Float(32), {images, prefetch_step},
-                   Shortcuts{true});
+  std::array<ImageParam, 3> images() const { return {bytes, halves, words}; }
+
+  void locate() {
+    for (const ImageParam& image : images()) has_dense_rows(image);
+    patches.locate(this->variant_mode, this->rank, patches.strides[0], Float(32), Shortcuts{true});
   }
 
   // A schedule specializes on these, and so loads from one buffer only.
@@ -48,9 +48,13 @@ struct AnySampler : KernelGenerator<Form> {
     return value;
   }
 
-  void blend_patch(const Func& patch, int dense_dimension) {
+  // `offset` and `plane` say where c is.
+  void blend_patch(const Func& patch, int dense_dimension, const Expr& offset, const Expr& plane) {
     has_any_strides(fill);
-    output = blend(patch, *patches.footprint, first_element(fill), Float(32));
+    Expr value = blend(patch, *patches.footprint, first_element(fill), Float(32))(c, x, y, z, n);
+    for (const ImageParam& image : images())
+      value = patches.after_prefetch_below(image, offset, plane, value);
+    output(c, x, y, z, n) = value;
     has_any_strides(output);
     output.dim(dense_dimension).set_stride(1);
   }
@@ -60,7 +64,7 @@ struct SampleAnyStrided : AnySampler<SampleAnyStrided> {
   Func gathered, patch;
 
   void define() {
-    locate(0);
+    locate();
     gathered = patch_of(by_type([&](Type /*type*/, const ImageParam& image) {
                           return cast<uint32_t>(patches.load(image, px * patches.strides[0], c));
                         }),
@@ -68,7 +72,7 @@ struct SampleAnyStrided : AnySampler<SampleAnyStrided> {
     patch = patch_of(by_type([&](Type type, const ImageParam& /*image*/) {
       return float_of(type, gathered(px, py, pz, c, x, y, z, n), get_target());
     }));
-    blend_patch(patch, 1);
+    blend_patch(patch, 1, 0, c);
   }
 
   void schedule_cpu() {
@@ -81,11 +85,11 @@ struct SampleAnyChannels : AnySampler<SampleAnyChannels> {
   Func patch;
 
   void define() {
-    locate(1);
+    locate();
     patch = patch_of(by_type([&](Type type, const ImageParam& image) {
       return float_of(type, patches.load(image, px * patches.strides[0] + c, 0), get_target());
     }));
-    blend_patch(patch, 0);
+    blend_patch(patch, 0, c, 0);
   }
 
   void schedule_cpu() {

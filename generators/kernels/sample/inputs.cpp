@@ -1,8 +1,5 @@
 #include "kernels/sample/inputs.h"
 
-#include "algorithms/convert.h"
-#include "contracts/sample.h"
-
 namespace halops::generators {
 
 using namespace Halide;
@@ -42,46 +39,36 @@ Func PositionInputs::positions(const PerAxis& extents) {
 }
 
 void PatchInputs::locate(int mode, int rank, const Expr& pixel_stride, Type real,
-                         const Prefetching& prefetching, const std::optional<Shortcuts>& shortcuts) {
+                         const std::optional<Shortcuts>& shortcuts) {
   where.grid.dim(0).set_extent(rank);
   where.theta.linear.dim(0).set_extent(rank);
-  const int slots = contracts::patch_size(static_cast<halops_sample_mode>(mode));
-  const auto prefetched = [&](const Expr& offset) {
-    const Expr last_row = offset + (slots - 1) * (rank == 3 ? strides[1] + strides[2] : strides[1]);
-    Expr result = offset;
-    for (const ImageParam& image : prefetching.buffers)
-      result = after_prefetch(image, {last_row, 0, n}, result);
-    return result;
-  };
-  prefetch_step = prefetching.step;
   const PerAxis image_extents(extents.begin(), extents.begin() + rank);
   positions = where.positions(image_extents);
   const auto offset_of = [&](const PerAxis& starts) {
     Expr offset = origin + starts[0] * pixel_stride;
     for (int axis = 1; axis < rank; ++axis) offset += starts[axis] * strides[axis];
-    return prefetch_step > 0 ? offset : prefetched(offset);
+    return offset;
   };
   footprint.emplace(positions, image_extents, where.rule(mode), real, offset_of, shortcuts);
-  offsets(x, y, z, n) =
-      as_stored_index(prefetch_step > 0 ? prefetched(footprint->place(0)) : footprint->place(0));
 }
 
 Expr PatchInputs::load(const ImageParam& image, const Expr& offset, const Expr& plane) const {
-  const Expr row = reinterpret<int32_t>(offsets(x, y, z, n)) + py * strides[1] + pz * strides[2];
+  const Expr row = footprint->place(0) + py * strides[1] + pz * strides[2];
   return image(index_into(row + offset, image.dim(0).extent()), plane, n);
 }
 
-Expr PatchInputs::after_prefetch_below(const ImageParam& image, const Expr& plane, const Expr& value) const {
+Expr PatchInputs::after_prefetch_below(const ImageParam& image, const Expr& offset, const Expr& plane,
+                                       const Expr& value) const {
   constexpr int kRowsAhead = 2;
-  Expr below = reinterpret<int32_t>(offsets(x, y, z, n)) + (footprint->slots + kRowsAhead) * strides[1];
+  Expr below = footprint->place(0) + (footprint->slots + kRowsAhead) * strides[1];
   if (footprint->sizes.size() == 3) below += strides[2];
-  return after_prefetch(image, {below, plane, n}, value);
+  return after_prefetch(image, {below + offset, plane, n}, value);
 }
 
 Expr PatchInputs::is_ordinary() const { return footprint->when_blended->is_ordinary(x, y, z, n); }
 
 Expr PatchInputs::load_if_ordinary(const ImageParam& image, const Expr& offset, const Expr& plane) const {
-  const Expr to_first = origin - reinterpret<int32_t>(offsets(x, y, z, n));
+  const Expr to_first = origin - footprint->place(0);
   return load(image, offset + select(is_ordinary(), 0, to_first), plane);
 }
 

@@ -43,19 +43,11 @@ struct PositionInputs {
   Halide::Func columns{"columns"};  // Each x as a float.
 };
 
-// Patches wander across rows, where no CPU's own prefetcher follows, so their last rows are asked for early.
-struct Prefetching {
-  std::vector<Halide::ImageParam> buffers;  // Over (offset, plane, n). None for no prefetching.
-  // A vector of footprints prefetches only for its first patch, which misses cache lines if it spans many
-  // bytes. Then every so many patches prefetch, in a pass of their own. 0 if there is none.
-  int step = 0;
-};
-
 // contracts::ImageArguments and PositionArguments, for a tuned kernel of one mode and rank.
 struct PatchInputs {
   // Defines all below. A pixel is `pixel_stride` elements from the next.
   void locate(int mode, int rank, const Halide::Expr& pixel_stride, Halide::Type real,
-              const Prefetching& prefetching = {},
+
               const std::optional<algorithms::Shortcuts>& shortcuts = {});
 
   // The element that is `offset` on from the start of a patch's row, over (py, pz, x, y, z, n).
@@ -66,10 +58,10 @@ struct PatchInputs {
   Halide::Expr load_if_ordinary(const Halide::ImageParam& image, const Halide::Expr& offset,
                                 const Halide::Expr& plane) const;
 
-  // `value`, once the CPU has been asked for what a patch a few rows down would read. Planes need this, since
-  // their footprints are found only once.
-  Halide::Expr after_prefetch_below(const Halide::ImageParam& image, const Halide::Expr& plane,
-                                    const Halide::Expr& value) const;
+  // Patches wander across rows, where no CPU's own prefetcher follows. This is `value`, once the CPU has been
+  // asked for that element of a patch a few rows further down.
+  Halide::Expr after_prefetch_below(const Halide::ImageParam& image, const Halide::Expr& offset,
+                                    const Halide::Expr& plane, const Halide::Expr& value) const;
   Halide::Expr is_ordinary() const;
 
   algorithms::SampleStages stages(const Halide::Func& patch, const Halide::Func& output) const {
@@ -83,17 +75,15 @@ struct PatchInputs {
             footprint->when_blended.value_or(none)};
   }
   schedules::cpu::SampleSource source(const Halide::Pipeline& pipeline) const {
-    return {pipeline,   where.is_affine,    where.affine, where.columns,
-            where.grid, where.padding_mode, offsets,      prefetch_step};
+    return {pipeline, where.is_affine, where.affine, where.columns, where.grid, where.padding_mode};
   }
 
   Halide::GeneratorInput<int32_t[3]> extents{"extents"}, strides{"strides"};
   Halide::GeneratorInput<int32_t> origin{"origin"};
   PositionInputs where;
 
-  Halide::Func positions, offsets{"offsets"};
+  Halide::Func positions;
   std::optional<algorithms::Footprint> footprint;
-  int prefetch_step = 0;
 };
 
 // A Func over (px, py, pz, c, x, y, z, n).

@@ -30,24 +30,10 @@ struct Sampler : KernelGenerator<Form> {
 
   Type real() const { return input.type() == Float(64) ? Float(64) : Float(32); }
 
-  void locate_plainly(const Expr& pixel_stride) {
+  void locate(const Expr& pixel_stride, int spare_pixels = 0) {
     has_dense_rows(input);
-    patches.locate(this->variant_mode, this->rank, pixel_stride, real());
-  }
-
-  void locate(const Expr& pixel_stride, const Prefetching& prefetching, int spare_pixels = 0) {
-    has_dense_rows(input);
-    patches.locate(this->variant_mode, this->rank, pixel_stride, real(), prefetching,
+    patches.locate(this->variant_mode, this->rank, pixel_stride, real(),
                    Shortcuts{Type(this->from).is_float(), spare_pixels});
-  }
-
-  // For pixels of this many channels.
-  int prefetch_step(int channels) const {
-    constexpr int kWordBytes = 8;
-    constexpr int kHalfCacheLine = 32;
-    const int pixel_bytes = channels * input.type().bytes();
-    if (pixel_bytes > kWordBytes) return 1;
-    return input.type().bytes() >= 4 && pixel_bytes * this->vector_bytes / 4 > kHalfCacheLine ? 4 : 0;
   }
 
   Expr load(const Expr& offset, const Expr& plane) const {
@@ -76,10 +62,25 @@ struct Sampler : KernelGenerator<Form> {
     stages = patches.stages(patch, output);
   }
 
-  void sample_elements(const Expr& element) {
-    const Func patch = patch_of(element);
-    store(patch, combined(patch, this->to));
+  // The result in the output's type. It prefetches that element of a patch below.
+  Func prefetching(const Func& patch, const Expr& offset, const Expr& plane) {
+    const Expr value = cast(this->to, combined(patch, this->to)(c, x, y, z, n));
+    return lambda(c, x, y, z, n, patches.after_prefetch_below(input, offset, plane, value));
+  }
+
+  // A pixel is `pixel_stride` from the next, and `offset` and `plane` say where c is.
+  void sample_elements(const Expr& pixel_stride, const Expr& offset, const Expr& plane) {
+    locate(pixel_stride);
+    const Func patch = patch_of(load(px * pixel_stride + offset, plane));
+    store(patch, prefetching(patch, offset, plane));
     words = {{patch}};
+  }
+
+  void sample_plainly(const Expr& pixel_stride, const Expr& offset, const Expr& plane) {
+    has_dense_rows(input);
+    patches.locate(this->variant_mode, this->rank, pixel_stride, real());
+    const Func patch = patch_of(load(px * pixel_stride + offset, plane));
+    store(patch, combined(patch, this->to));
   }
 
   // For pixels of a few channels in dense rows, or for planes.
@@ -87,8 +88,7 @@ struct Sampler : KernelGenerator<Form> {
     const int exact =
         contracts::patch_size(static_cast<halops_sample_mode>(this->variant_mode.value())) * channels;
     const int rounded = PatchWords::rounded_up(exact, input.type());
-    locate(channels, channels == 1 ? Prefetching{} : Prefetching{{input}, prefetch_step(channels)},
-           (rounded - exact + channels - 1) / channels);
+    locate(channels, (rounded - exact + channels - 1) / channels);
 
     const Expr place = channels == 1 ? Expr(px) : px * channels + c;
     const Expr plane = channels == 1 ? Expr(c) : 0;
@@ -107,15 +107,12 @@ struct Sampler : KernelGenerator<Form> {
 struct SamplePlanes : Sampler<SamplePlanes> {
   void define() {
     const Func patch = patch_from_words(1);
-    const Func result = combined(patch, to);
-    store(patch,
-          lambda(c, x, y, z, n, patches.after_prefetch_below(input, c, cast(to, result(c, x, y, z, n)))));
+    store(patch, prefetching(patch, 0, c));
     output.dim(1).set_stride(1);
   }
 
   void define_plainly() {
-    locate_plainly(1);
-    sample_elements(load(px, c));
+    sample_plainly(1, 0, c);
     output.dim(1).set_stride(1);
   }
 
@@ -132,20 +129,21 @@ struct SamplePixels : Sampler<SamplePixels<kChannels>> {
   Func through_lanes(const Func& channels) {
     Expr word = cast<uint32_t>(0);
     for (int i = 0; i < kChannels; ++i) word += cast<uint32_t>(channels(i, x, y, z, n)) << 8 * i;
-    pixels(x, y, z, n) = word;
+    pixels(x, y, z, n) = this->patches.after_prefetch_below(this->input, 0, 0, word);
     return lambda(c, x, y, z, n, extract_bits<uint8_t>(pixels(x, y, z, n), 8 * c));
   }
 
   void define() {
     const Func patch = this->patch_from_words(kChannels);
-    this->store(patch,
-                this->to == UInt(8) ? through_lanes(this->levels(patch)) : this->combined(patch, this->to));
+    // Between them, the channels of a vector of floats prefetch all of its lines.
+    const int lanes = this->vector_bytes / 4;
+    this->store(patch, this->to == UInt(8) ? through_lanes(this->levels(patch))
+                                           : this->prefetching(patch, c * lanes, 0));
     pack_output();
   }
 
   void define_plainly() {
-    this->locate_plainly(kChannels);
-    this->sample_elements(this->load(px * kChannels + c, 0));
+    this->sample_plainly(kChannels, c, 0);
     pack_output();
   }
 
@@ -159,34 +157,22 @@ using SampleRgb = SamplePixels<3>;
 using SampleRgba = SamplePixels<4>;
 
 struct SampleChannels : Sampler<SampleChannels> {
-  void sample() {
-    sample_elements(load(px * patches.strides[0] + c, 0));
+  void define() {
+    sample_elements(patches.strides[0], c, 0);
     output.dim(0).set_stride(1);
   }
 
-  void define() {
-    locate(patches.strides[0], {{input}, 1});
-    sample();
-  }
-
   void define_plainly() {
-    locate_plainly(patches.strides[0]);
-    sample();
+    sample_plainly(patches.strides[0], c, 0);
+    output.dim(0).set_stride(1);
   }
 
   void schedule_cpu() { schedules::cpu::sample_channels(stages, source(), tuning()); }
 };
 
 struct SampleStrided : Sampler<SampleStrided> {
-  void define() {
-    locate(patches.strides[0], {{input}, prefetch_step(1)});
-    sample_elements(load(px * patches.strides[0], c));
-  }
-
-  void define_plainly() {
-    locate_plainly(patches.strides[0]);
-    sample_elements(load(px * patches.strides[0], c));
-  }
+  void define() { sample_elements(patches.strides[0], 0, c); }
+  void define_plainly() { sample_plainly(patches.strides[0], 0, c); }
 
   void schedule_cpu() { schedules::cpu::sample_words(stages, words, {}, source(), 1, tuning()); }
   void schedule_gpu() {
