@@ -69,7 +69,7 @@ if(TARGET halops_wide)
   add_target_test(operators_avx512_schedules_on_avx2 wide_operators_test avx2)
 endif()
 
-add_executable(api_test c99_caller.c api_test.cpp choices_test.cpp preprocess_test.cpp recent_plans_test.cpp
+add_executable(api_test c99_caller.c api_test.cpp choices_test.cpp preprocess_test.cpp recent_plans_test.cpp sampling_test.cpp
                refusals_test.cpp)
 target_link_libraries(api_test PRIVATE halops_test_cases halops_test_support halops_unsealed Halide::Runtime)
 set_target_properties(api_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)

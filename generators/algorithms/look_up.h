@@ -13,7 +13,7 @@ struct LookUp {
   Halide::Func windows, picks, picked;
 };
 
-// `windows` is over (x, k, ...), and `picks` over (x, k): see plan/vector_groups.h. So many values of k in
+// `windows` is over (x, k, ...), and `picks` over (x, k): see tables::kNoByte. So many values of k in
 // the picks share one in the windows. `picked` has each element's bits in the low end of a word.
 LookUp look_up(const Halide::Func& windows, const Halide::Func& picks, int shuffles = 1);
 

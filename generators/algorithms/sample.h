@@ -43,15 +43,15 @@ Halide::Expr pixel_position(const Halide::Expr& coordinate, const Halide::Expr& 
                             const Halide::Expr& extent, const SampleRule& rule);
 
 // Most patches lie well inside the image, where they need no padding, and give each of their pixels some
-// weight, so that no NaN has to be hidden. Such an ordinary patch has shorter formulas for the same values.
-// So has one that is all fill.
+// weight, so that no NaN has to be hidden. Such an ordinary patch has shorter formulas, which differ only in
+// rounding. So has one that is all fill.
 struct Shortcuts {
   bool may_hold_nan;
   int spare_pixels = 0;  // How many must follow an ordinary patch in its row.
 };
 
-// Booleans over (x, y, z, n), of which at most one holds. No result depends on their being true, so a
-// schedule may take them for false.
+// Booleans over (x, y, z, n), of which at most one holds. The formulas for neither are right for any patch,
+// so a schedule may take them for false.
 struct PatchKinds {
   Halide::Func is_ordinary, is_fill;
 };

@@ -45,8 +45,8 @@ struct PackedView {
   int least_element_bytes = 1;
 };
 
-// Mirrored, with reversed channels, and with gaps. Narrow elements are no faster loaded into lanes than
-// stored one by one.
+// Mirrored, with reversed channels, and with gaps. Elements below `least_element_bytes` are no faster loaded
+// into lanes than stored one by one.
 constexpr std::array<PackedView, 7> kPackedViews = {
     {{1, 1, -1}, {3, 1, -3}, {4, 1, -4}, {3, -1, 3}, {4, -1, 4}, {1, 1, 0, 2}, {3, 1, 0, 4}}};
 

@@ -1,5 +1,7 @@
 #include "kernels/sample/inputs.h"
 
+#include "algorithms/convert.h"
+
 namespace halops::generators {
 
 using namespace Halide;
@@ -13,7 +15,9 @@ AffineGrid ThetaInputs::grid(const PerAxis& output_extents, const SampleRule& ru
   if (image_extents.empty()) return affine_grid(linear, translation, rank, output_extents, rule);
   // Converting theta spares converting each position.
   const Expr extent = mux(c, image_extents);
-  return affine_grid(lambda(k, c, n, strict_float(linear(k, c, n) * pixels_to_unit(extent, rule))),
+  const Expr scaled = strict_float(linear(k, c, n) * pixels_to_unit(extent, rule));
+  // An entry that would overflow is far enough as it is, and infinity times 0 would be NaN.
+  return affine_grid(lambda(k, c, n, select(magnitude_bits(scaled) < kInfinityBits, scaled, linear(k, c, n))),
                      lambda(c, n, pixel_position(translation(c, n), 0, extent, rule)), rank, output_extents,
                      rule);
 }

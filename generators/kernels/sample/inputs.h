@@ -47,14 +47,13 @@ struct PositionInputs {
 struct PatchInputs {
   // Defines all below. A pixel is `pixel_stride` elements from the next.
   void locate(int mode, int rank, const Halide::Expr& pixel_stride, Halide::Type real,
-
               const std::optional<algorithms::Shortcuts>& shortcuts = {});
 
   // The element that is `offset` on from the start of a patch's row, over (py, pz, x, y, z, n).
   Halide::Expr load(const Halide::ImageParam& image, const Halide::Expr& offset,
                     const Halide::Expr& plane) const;
-  // The same, where that may be one of an ordinary patch's spare pixels. Other patches read the image's
-  // first.
+  // The same, for an offset that may reach an ordinary patch's spare pixels. Any other patch may have none,
+  // so it reads from the image's first pixel instead.
   Halide::Expr load_if_ordinary(const Halide::ImageParam& image, const Halide::Expr& offset,
                                 const Halide::Expr& plane) const;
 

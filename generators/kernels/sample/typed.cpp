@@ -88,7 +88,9 @@ struct Sampler : KernelGenerator<Form> {
     const int exact =
         contracts::patch_size(static_cast<halops_sample_mode>(this->variant_mode.value())) * channels;
     const int rounded = PatchWords::rounded_up(exact, input.type());
-    locate(channels, (rounded - exact + channels - 1) / channels);
+    const int spare_pixels = (rounded - exact + channels - 1) / channels;
+    _halide_user_assert(spare_pixels <= contracts::kSparePixels) << "words would pass a narrow image's rows";
+    locate(channels, spare_pixels);
 
     const Expr place = channels == 1 ? Expr(px) : px * channels + c;
     const Expr plane = channels == 1 ? Expr(c) : 0;

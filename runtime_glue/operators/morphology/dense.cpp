@@ -125,8 +125,9 @@ class DensePlanner {
     constexpr int64_t kMostTapsToPixel = 7;
     const bool is_box = job_.mask && job_.mask->set_count() == job_.tap_count();
     if (!is_box || job_.pad_value || !job_.input.has_dense_pixels() || !job_.output.has_dense_pixels() ||
-        job_.tap_count() / job_.x.stride / job_.y.stride > kMostTapsToPixel || !job_.is_strided() ||
-        !windows_meet_image(job_))
+        job_.tap_count() / job_.x.stride / job_.y.stride > kMostTapsToPixel ||
+        std::max(job_.x.taps / job_.x.stride, job_.y.taps / job_.y.stride) > kMostTapsToPixel ||
+        !job_.is_strided() || !windows_meet_image(job_))
       return {};
     const auto kernel = machine_.find(contracts::dilate_pool, chain_variant(job_), job_.channels());
     if (!kernel) return {};

@@ -53,8 +53,8 @@ IndexRange taps_near_image(const Slide& slide, int64_t inputs, int64_t outputs) 
   return {first, std::clamp(divided_up(inputs + slide.before, slide.dilation), first, slide.taps - 1) + 1};
 }
 
-// All taps that are always outside read the same, so one on each side can stand for those beyond it. A window
-// then costs no more than the image is wide and high.
+// All taps that are outside for every output read the same, so one on each side can stand for those beyond
+// it. This cuts the job's slides too. Its `filter` is not read again.
 tables::Mask cut_to_image(tables::Mask mask, Dilation& job) {
   const IndexRange columns = taps_near_image(job.x, job.input.x.extent, job.output.x.extent);
   const IndexRange rows = taps_near_image(job.y, job.input.y.extent, job.output.y.extent);

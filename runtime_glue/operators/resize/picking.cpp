@@ -35,6 +35,9 @@ std::optional<Work> pick_in_tiles(const Filtering& job, const Machine& machine) 
   // Tiles need weights, which would dwarf a long signal.
   constexpr int64_t kLongestAxis = 1 << 20;
   if (!machine.cuts_tiles() || (job.input_dtype == job.output_dtype && !gains_from_loader(job))) return {};
+  // A signal's batch makes the rows.
+  if (job.output.y().extent == 1 && index_count(CarriedAxes(job.input, job.output).outer) > kLongestAxis)
+    return {};
   Filtering weighted = job;
   weighted.alpha = weighted.rounds = weighted.clips = false;
   for (TapTable& table : weighted.taps) {
@@ -57,6 +60,7 @@ std::optional<Work> pick_in_tiles(const Filtering& job, const Machine& machine) 
                                                   Axes outer) {
       if (shuffle)
         return shuffle->step({input.y, output.y, std::move(rows.sources)}, copied({}), std::move(outer));
+      // The images hold `outer` already, as their batch.
       return gather_step(image_of(input), image_of(output), {Sources{0}, std::move(rows.sources), sources},
                          bytes, machine);
     };

@@ -9,6 +9,20 @@ namespace {
 
 constexpr int64_t kMostLoadedBytes = 512 << 20;
 
+// A few, so that they share footprints and are still in cache when they are sampled. It divides their count.
+int64_t planes_at_once(int64_t planes, int64_t pixels, halops_dtype dtype) {
+  constexpr int64_t kCachedBytes = 1 << 20;
+  constexpr int64_t kFewPlanes = 4;
+  const int64_t plane_bytes = std::min(pixels, kMostLoadedBytes) * contracts::bytes_of(dtype);
+  const int64_t wanted = std::max(kCachedBytes / plane_bytes, kFewPlanes);
+  int64_t best = 1;
+  for (int64_t group = 2; group <= std::min(planes, kMappedBytes / plane_bytes); ++group) {
+    if (group > wanted && best >= kFewPlanes) break;
+    if (planes % group == 0) best = group;
+  }
+  return best;
+}
+
 class Loader {
  public:
   Loader(const Sampling& job, const Machine& machine)
@@ -20,18 +34,8 @@ class Loader {
         // The output's order needs no finisher, and a planar view's needs no transposition.
         is_planar_(source_.channels.extent == 1 || source_.has_planar_rows() ||
                    !job.pixels(kOutput).has_dense_pixels()) {
-    if (is_planar_) {
-      // Planes are loaded a few at a time, so that they are still in cache when they are sampled.
-      constexpr int64_t kGroupBytes = 1 << 20;
-      constexpr int64_t kFewPlanes = 4;
-      const int64_t planes = source_.channels.extent;
-      const int64_t plane_bytes =
-          std::min(job.input.pixel_count(), kMostLoadedBytes) * contracts::bytes_of(dtype_);
-      int64_t group = std::min({planes, std::max(kGroupBytes / plane_bytes, kFewPlanes),
-                                std::max<int64_t>(kMappedBytes / plane_bytes, 1)});
-      while (planes % group != 0) --group;
-      source_.channels.extent = group;
-    }
+    if (is_planar_)
+      source_.channels.extent = planes_at_once(source_.channels.extent, job.input.pixel_count(), dtype_);
   }
 
   bool pays() const {
@@ -55,30 +59,16 @@ class Loader {
 
   std::optional<Work> work() const {
     const Pixels loaded = dense();
-    const int64_t slice_bytes = loaded.y.extent * loaded.y.stride;
-    Tiler tiler(machine_, {});
-    const int64_t rows = kTileBytes / (loaded.row_elements() * loaded.bytes());
-    for (int64_t z = 0; z < job_.input.z().extent; ++z) {
-      for (const IndexRange range : even_ranges(loaded.y.extent, std::max(rows, kLeastRows))) {
-        Pixels from = source_.rows(range);
-        Pixels to = loaded.rows(range);
-        from.at.offset += z * job_.input.z().stride;
-        to.at.offset += z * slice_bytes;
-        tiler.start_tile();
-        tiler.move(from, {}, to);
-      }
-    }
-    Work loading;
-    if (!std::move(tiler).append_to(loading)) return {};
-
+    const Dim z = {job_.input.z().extent, loaded.y.extent * loaded.y.stride};
     Sampling rest = job_;
     rest.input_dtype = dtype_;
-    rest.input.space = {Dim{job_.input.z().extent, slice_bytes}, loaded.y, loaded.x};
+    rest.input.space = {z, loaded.y, loaded.x};
     rest.channels.extent = loaded.channels.extent;
     rest.channels.stride[kInput] = loaded.channels.stride;
     rest.outer = {};
     std::optional<Work> work = plan_dense_sampling(rest, machine_);
-    if (!work) return {};
+    Work loading;
+    if (!work || !tiles_to(loaded, z).append_to(loading)) return {};
     Task& task = work->front();
     task.loaders = std::move(loading.front().tiles);
     task.loaded_bytes = job_.input.pixel_count() * loaded.channels.extent * loaded.bytes();
@@ -91,9 +81,27 @@ class Loader {
   }
 
  private:
-  // A transposing loader needs a vector of them.
-  static constexpr int64_t kLeastRows = 32;
+  Tiler tiles_to(const Pixels& loaded, const Dim& z) const {
+    // A transposition works on squares of up to this many rows and columns.
+    constexpr int64_t kLeastSide = 32;
+    const int64_t fitting = std::max<int64_t>(kTileBytes / (loaded.channels.extent * loaded.bytes()), 1);
+    const int64_t rows = std::min(std::max(fitting / loaded.x.extent, kLeastSide), loaded.y.extent);
+    Tiler tiler(machine_, {});
+    for (const IndexRange slices : even_ranges(z.extent, fitting / (loaded.x.extent * loaded.y.extent))) {
+      for (const IndexRange strip : even_ranges(loaded.y.extent, rows)) {
+        // Rows stay whole unless they are very long, since short runs stream badly.
+        for (const IndexRange panel :
+             even_ranges(loaded.x.extent, std::max(4 * fitting / rows, kLeastSide))) {
+          tiler.start_tile();
+          tiler.move(source_.columns(panel).rows(strip).slices(job_.input.z(), slices), {},
+                     loaded.columns(panel).rows(strip).slices(z, slices));
+        }
+      }
+    }
+    return tiler;
+  }
 
+  // A task's loaders have it as their output.
   Pixels dense() const {
     const int64_t bytes = contracts::bytes_of(dtype_);
     const int64_t channels = source_.channels.extent;

@@ -242,35 +242,40 @@ class SamplePlanner {
                          : fitting < kRowsAtOnce ? fitting
                                                  : fitting / kRowsAtOnce * kRowsAtOnce;
     Tiler tiler(machine_, job_.outer);
-    for (int64_t z = 0; z < job_.output.z().extent; ++z) {
-      for (int64_t y = 0; y < height; y += rows) add_tile(tiler, sampler, {y, std::min(y + rows, height)}, z);
+    for (const IndexRange slices :
+         even_ranges(job_.output.z().extent, machine_.cuts_tiles() ? fitting / height : kMaxExtent)) {
+      for (int64_t y = 0; y < height; y += rows)
+        add_tile(tiler, sampler, {y, std::min(y + rows, height)}, slices);
     }
     Work work;
     if (!std::move(tiler).append_to(work)) return {};
     return work;
   }
 
-  void add_tile(Tiler& tiler, const Sampler& sampler, IndexRange rows, int64_t z) const {
+  void add_tile(Tiler& tiler, const Sampler& sampler, IndexRange rows, IndexRange slices) const {
     tiler.start_tile();
-    Pixels destination = output_.rows(rows);
-    destination.at.offset += z * job_.output.z().stride;
+    const Pixels destination = output_.rows(rows).slices(job_.output.z(), slices);
     const bool is_planar = sampler.writes == Channels::kPlanes ||
                            (sampler.writes == Channels::kAny && !destination.has_dense_pixels());
     const Pixels result = tiler.allocate(destination, sampler.result, sampler.least_width, is_planar);
 
     PositionArguments where = job_.positions();
     where.first_row = rows.begin;
-    where.first_plane = z;
+    where.first_plane = slices.begin;
     auto& [coordinates, grid_x, grid_y, grid_z] = where.grid.dims;
     Pixels grid =
-        Pixels{{kSecond, where.grid.offset + z * grid_z.stride}, HALOPS_FLOAT32, coordinates, grid_x, grid_y}
-            .rows(rows);
-    if (job_.grid && grid.x.extent < result.x.extent)
+        Pixels{{kSecond, where.grid.offset}, HALOPS_FLOAT32, coordinates, grid_x, grid_y}.rows(rows).slices(
+            grid_z, slices);
+    if (job_.grid && grid.x.extent < result.x.extent) {
       grid = tiler.load(grid, {}, HALOPS_FLOAT32, result.x.extent);
+      // Every lane has a say in its vector's formulas, which round differently.
+      tiler.fill(grid.columns({grid_x.extent, grid.x.extent}), 0);
+    }
     where.grid.offset = 0;
-    where.grid.dims = {grid.channels, {result.x.extent, grid.x.stride}, grid.y, Dim{}};
+    where.grid.dims = {grid.channels, {result.x.extent, grid.x.stride}, grid.y, grid.planes};
 
-    const contracts::View<4> output = {kOutput, result.dtype, {result.channels, result.x, result.y, Dim{}}};
+    const contracts::View<4> output = {
+        kOutput, result.dtype, {result.channels, result.x, result.y, result.planes}};
     tiler.add_main(linked(sampler.bind(where, output, {}), input_, result, grid.at));
     tiler.finish(result, destination);
   }

@@ -39,6 +39,10 @@ struct Pixels {
   Pixels rows(IndexRange range) const {
     return {at + range.begin * y.stride, dtype, channels, x, {range.size(), y.stride}, planes};
   }
+  // Some slices of a volume, as the planes.
+  Pixels slices(const Dim& z, IndexRange range) const {
+    return {at + range.begin * z.stride, dtype, channels, x, y, {range.size(), z.stride}};
+  }
   // As `frame[..., ::-1]` is. Work that treats channels alike can take both of its tensors reversed.
   bool has_reversed_pixels() const { return channels.extent > 1 && channels.stride == -bytes(); }
   Pixels reversed() const {
