@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/calls.h"
+#include "base/huge_pages.h"
 #include "settings.h"
 
 namespace halops::python {
@@ -63,6 +64,7 @@ nb::object call_operator(const glue::Descriptor& descriptor, const Inputs& input
     return result;
   }
   Tensor result(layout.dtype, layout.shape);
+  glue::ask_for_huge_pages(result.data, result.byte_count());
   std::copy_n(layout.strides, HALOPS_MAX_RANK, result.strides);
   run_without_gil(descriptor, inputs, options, result);
   return to_array(result, inputs.model);

@@ -1,23 +1,12 @@
 #include "execution/scratch.h"
 
 #include <HalideRuntime.h>
-#include <sys/mman.h>
 
 #include <utility>
 
+#include "base/huge_pages.h"
+
 namespace halops::glue {
-namespace {
-
-// Only a hint, so a failure changes nothing.
-void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr size_t kHugePage = 2 << 20;
-  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
-}
-
-}  // namespace
 
 // The first block that is free serves, and grows if need be: a kernel asks in the same order for every tile.
 void* Scratch::allocate(size_t bytes) {
@@ -58,7 +47,7 @@ void Scratch::grow(Block& block, size_t bytes) const {
 void* Scratch::take(size_t bytes) const {
   if (allocator_.allocate != nullptr) return allocator_.allocate(allocator_.user, bytes);
   void* memory = halide_default_malloc(nullptr, bytes);
-  if (memory != nullptr && bytes >= kMappedBytes) ask_for_huge_pages(memory, bytes);
+  ask_for_huge_pages(memory, bytes);
   return memory;
 }
 

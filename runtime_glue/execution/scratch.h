@@ -12,9 +12,6 @@
 
 namespace halops::glue {
 
-// glibc maps a block of this size afresh each time, and each of its pages then faults.
-constexpr int64_t kMappedBytes = 32 << 20;
-
 // One thread's blocks. Every tile asks for the same few, so they are kept, and threads do not meet at the
 // allocator's lock.
 class Scratch {

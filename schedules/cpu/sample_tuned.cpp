@@ -38,8 +38,7 @@ void branch_on_kinds(const Pipeline& pipeline, const PatchKinds& kinds, const Lo
 void locate_in_vectors(SampleStages& stages, const SampleSource& source, int lanes) {
   Func footprint = stages.footprint;
   footprint.split(x, block, lane, lanes, TailStrategy::ShiftInwards).vectorize(lane).never_partition_all();
-  for (const int mode : {HALOPS_PADDING_ZEROS, HALOPS_PADDING_REFLECTION})
-    footprint.specialize(source.padding_mode == mode);
+  footprint.specialize(source.padding_mode == int{HALOPS_PADDING_REFLECTION});
   stages.positions.compute_at(footprint, block).bound_extent(x, lanes).vectorize(x);
   Func(source.affine.rows).compute_at(footprint, y).unroll(c);
   branch_on_kinds(source.pipeline, stages.when_located, LoopLevel(footprint, block), lanes);
@@ -105,6 +104,8 @@ void sample_words(SampleStages stages, const std::vector<WordStages>& words, con
   } else {
     output.reorder(lane, block, yi, c);
   }
+  // With so few channels to share it, even a footprint at the border counts.
+  stages.footprint.specialize(source.padding_mode == int{HALOPS_PADDING_ZEROS});
   branch_when_blending(stages, source, block, lanes);
   for (const WordStages& each : words) gather_words(source.pipeline, each, LoopLevel(output, branch), lanes);
   if (pixels.defined()) store_pixels(source.pipeline, pixels, output, LoopLevel(output, branch), lanes);

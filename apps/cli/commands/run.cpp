@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/huge_pages.h"
 #include "commands/commands.h"
 #include "commands/preview.h"
 #include "files/tensor_file.h"
@@ -52,6 +53,7 @@ void run_operator(const Operator& op, const Request& request) {
   const std::string mappings = mapping_lines(request, shapes_of(tensors));
 
   const Tensor result(dtype, shape);
+  glue::ask_for_huge_pages(result.data, result.byte_count());
   const Placement placed(op, request.context.target, tensors, result);
   const Plan plan = call.plan(request.context, placed.inputs(), placed.output());
   plan.run(placed.inputs(), placed.output(), request.context);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/huge_pages.h"
+
 namespace halops::glue {
 namespace {
 
