@@ -26,7 +26,8 @@ void shuffle_bytes(ShuffleStages stages, const Expr& windows, Func output, const
   constexpr int kTaskBytes = 64 * 1024;
   constexpr int kMostUnrolledWindows = 3;
   constexpr int kRows = contracts::kShuffledRows;
-  const Var strip("strip"), no("no");
+  const Var strip("strip");
+  const Var no("no");
   const RDom& at = stages.at;
   const Expr strips = max(kTaskBytes / kRows / extent_of(output, x), 1);
   Stage store = output.update().allow_race_conditions();

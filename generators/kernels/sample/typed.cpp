@@ -49,7 +49,7 @@ struct Sampler : KernelGenerator<Form> {
 
   // A result of bytes, while it is still in lanes of int32.
   Func levels(const Func& patch) {
-    const Func result = combined(patch, Float(32));
+    Func result = combined(patch, Float(32));
     if (picks()) return result;
     const Expr value = result(c, x, y, z, n);
     const bool overshoots = this->variant_mode == HALOPS_SAMPLE_CUBIC;
