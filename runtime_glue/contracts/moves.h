@@ -44,8 +44,8 @@ HALOPS_FORM(gather_runs, GatherArguments, any_extent);
 // c is a single element. Vectors run along the output's x, which is dense.
 HALOPS_FORM(gather_columns, GatherArguments, vectors_of_input<>);
 
-// Over dense rows of bytes (x, y, z). It reads whole windows, so the input's rows must have no gaps. Output
-// row y reads input row rows[y], or row y itself if the list is empty.
+// Over dense rows of bytes (x, y, z). It reads whole windows, so the input's rows must have no gaps. Rows
+// past the end of their list follow on from its last.
 struct ShuffleArguments {
   View<3> input;
   Table starts, picks;  // Of a tables::ByteShuffle, with a row for each window of each vector.

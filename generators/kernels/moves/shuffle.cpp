@@ -26,11 +26,14 @@ struct ShuffleBytes : KernelGenerator<ShuffleBytes> {
   // Over (x within a vector, the vector c, y, z, n).
   Func vectors() {
     has_dense_rows(input);
+    has_dense_rows(rows);
     has_dense_rows(planes);
     has_rows_of(starts, vector_bytes / kGroupBytes);
     has_rows_of(picks, vector_bytes);
     // The last few rows may pass the end.
-    const Expr row = index_into(listed_row(rows, min(y, height - 1)), input.dim(1).extent());
+    const Expr wanted = min(y, height - 1);
+    const Expr listed = min(wanted, rows.dim(0).extent() - 1);
+    const Expr row = index_into(rows(listed) + wanted - listed, input.dim(1).extent());
     const Expr start = starts(x / kGroupBytes, index_into(k, starts.dim(1).extent()));
     Func loaded("loaded");
     loaded(x, k, y, z, n) = input(index_into(start + x % kGroupBytes, input.dim(0).extent()), row,

@@ -92,7 +92,7 @@ Step RowShuffle::step(GatherAxis y, GatherAxis z, Axes outer) const {
   if (y.input.extent == 1 && y.output.extent == 1) {
     outer = folded(std::move(outer));
     const Axis batch = take_innermost(outer);
-    y = {batch.of(kInput), batch.of(kOutput), {}};
+    y = {batch.of(kInput), batch.of(kOutput), {0}};
   }
   contracts::ShuffleArguments arguments = arguments_;
   arguments.input.dims = {arguments.input.dims[0], y.input, z.input};
