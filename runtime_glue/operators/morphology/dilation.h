@@ -16,6 +16,11 @@ struct Slide {
 
   // The offset of a window's last tap.
   int64_t reach() const { return (taps - 1) * dilation; }
+
+  // Whether every window overlaps the image. Its taps may still step over it.
+  bool overlaps_image(int64_t inputs, int64_t outputs) const {
+    return before <= reach() && (outputs - 1) * stride - before < inputs;
+  }
 };
 
 // A mask that the plan has read. Its forms are worked out once, however many tiles and candidates ask.

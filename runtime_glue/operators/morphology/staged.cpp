@@ -26,8 +26,7 @@ struct Piece {
 
 // An axis is cut only if every window meets the image, so that each piece has an input.
 std::vector<Piece> cut(const Slide& slide, int64_t inputs, int64_t outputs, int64_t most) {
-  const bool is_cut = slide.before <= slide.reach() && (outputs - 1) * slide.stride - slide.before < inputs;
-  if (!is_cut) return {{{0, outputs}, {0, inputs}, slide}};
+  if (!slide.overlaps_image(inputs, outputs)) return {{{0, outputs}, {0, inputs}, slide}};
   std::vector<Piece> pieces;
   for (const IndexRange range : even_ranges(outputs, most)) {
     const int64_t first = range.begin * slide.stride - slide.before;

@@ -13,8 +13,7 @@ std::array<int32_t, 2> pair_of(int64_t x, int64_t y) {
 }
 
 bool meets_image(const Slide& slide, int64_t inputs, int64_t outputs) {
-  return slide.dilation <= inputs && slide.before <= slide.reach() &&
-         (outputs - 1) * slide.stride - slide.before < inputs;
+  return slide.dilation <= inputs && slide.overlaps_image(inputs, outputs);
 }
 
 contracts::Table taps_in_image(const Slide& slide, int64_t inputs, int64_t outputs) {
