@@ -7,6 +7,8 @@ add_library(halops_generator_base STATIC ${common} algorithms/convert.cpp ../sch
 target_link_libraries(halops_generator_base PUBLIC halops_layer_kernels Halide::Halide)
 target_compile_options(halops_generator_base PUBLIC -O0 -fPIC)
 target_precompile_headers(halops_generator_base PRIVATE <Halide.h>)
+# Or libHalide would call our unoptimized copies of its inline functions, and take a tenth longer.
+target_link_options(halops_generator_base INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 
 # What a build with HALOPS_GENERATORS_FROM takes from this one: the programs, and the headers of Halide's runtime.
 add_custom_target(halops_generators)

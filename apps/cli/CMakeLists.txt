@@ -36,6 +36,8 @@ list(FILTER vips_INCLUDE_DIRS EXCLUDE REGEX "${host_folder}")
 list(TRANSFORM last_folders PREPEND -idirafter)
 set_source_files_properties(files/picture_checks.cpp PROPERTIES COMPILE_OPTIONS "${last_folders}")
 target_include_directories(halops_cli_core SYSTEM PRIVATE ${vips_INCLUDE_DIRS})
+target_precompile_headers(halops_cli_core PRIVATE <algorithm> <cmath> <filesystem> <functional> <iostream> <memory>
+                          <sstream> <string> <vector>)
 target_link_libraries(halops_cli_core PUBLIC halops_unsealed halops_internal PRIVATE Halide::Runtime ${CMAKE_DL_LIBS})
 
 add_executable(halops_cli command_line.cpp main.cpp)
