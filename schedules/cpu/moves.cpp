@@ -4,6 +4,7 @@
 
 #include "contracts/moves.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/transpose.h"
 #include "tables/vector_groups.h"
 
 namespace halops::schedules::cpu {
@@ -92,26 +93,42 @@ void move_lanes(Func output, const OutputImageParam& packed, const Tuning& tunin
   output.specialize_fail("expected 2 to 4 packed lanes");
 }
 
-void move_tiles(Func output, ImageParam input) {
+void move_tiles(const Pipeline& pipeline, Func output, ImageParam input, const Tuning& tuning) {
   // A tile is a few instructions, so the innermost loop runs along y, where it can be long.
   constexpr int kTilesInLine = 16;
   run_rows_as_tasks(output, row_bytes(output) / 4);
   output.split(y, y, yi, kTilesInLine, TailStrategy::GuardWithIf);
   // Cheap shuffles stay within 128 bits.
-  const int most = std::min(16 / output.type().bytes(), 8);
+  const int bytes = output.type().bytes();
+  const int most = std::min(tables::kGroupBytes / bytes, 8);
+  const int lanes = most * tuning.vector_bytes / tables::kGroupBytes;
+  // Where both axes are long, the input's cache lines are used up one at a time, since its rows may all share a
+  // set of the cache.
+  const int line = 64 / bytes;
+  const Var tile("tile");
+  output.specialize(extent_of(output, c) >= lanes && extent_of(output, x) >= line)
+      .tile(c, x, ci, xi, lanes, line, TailStrategy::ShiftInwards)
+      .split(xi, tile, xi, most)
+      .reorder(ci, xi, tile, c, x, yi)
+      .vectorize(ci)
+      .unroll(xi)
+      .never_partition_all();
   for (int width = most; width >= 2; width /= 2) {
     for (int height = most; height >= 2; height /= 2) {
       output.specialize(extent_of(output, c) >= width && extent_of(output, x) >= height)
           .tile(c, x, ci, xi, width, height, TailStrategy::ShiftInwards)
-          .reorder(ci, xi, yi, c, x)
+          .rename(yi, tile)
+          .reorder(ci, xi, tile, c, x)
           .vectorize(ci)
           .unroll(xi)
           .never_partition_all();
     }
   }
   output.specialize_fail("too small for a tile");
-  Func tile = input.in();
-  tile.compute_at(output, yi).vectorize(tile.args()[1]).unroll(tile.args()[0]);
+  Func rows = input.in();
+  const std::vector<Var> axes = rows.args();
+  rows.compute_at(output, tile).reorder_storage(axes[1], axes[0]).vectorize(axes[1]).unroll(axes[0]);
+  read_transposed(pipeline, rows, axes[1], lanes);
 }
 
 void gather_runs(Func output, const Tuning& tuning) {

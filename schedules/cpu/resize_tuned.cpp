@@ -27,7 +27,7 @@ Expr vectors_to_tile(const FilteredRows& across, int lanes) {
 
 }  // namespace
 
-void resize_y_first(Pass down, FilteredRows across, Func output) {
+void resize_y_first(const Pipeline& pipeline, Pass down, FilteredRows across, Func output) {
   const int lanes = std::max(across.shape.lanes, 16 / output.type().bytes());
   const Expr panels = (across.blocks.row_width - 1) / max(kPanelColumns, 4 * across.spacing.window) + 1;
   const Expr panel_vectors = (extent_of(output, x) - 1) / panels / lanes + 1;
@@ -39,8 +39,8 @@ void resize_y_first(Pass down, FilteredRows across, Func output) {
       .vectorize(lane)
       .never_partition({yi, tile});
   run_as_tasks(output, {panel, strip, n});
-  across.rows.compute_at(LoopLevel(output, tile));
-  across.columns.compute_at(LoopLevel(output, tile));
+  across.rows.compute_at(pipeline, LoopLevel(output, tile));
+  across.columns.compute_at(pipeline, LoopLevel(output, tile));
 
   // A row at a time and a whole panel wide, since the input streams from memory only in long runs.
   Func blocks = across.blocks.func;

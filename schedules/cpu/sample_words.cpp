@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "algorithms/sample.h"
+#include "schedules/cpu/transpose.h"
 #include "tables/vector_groups.h"
 
 namespace halops::schedules::cpu {
@@ -114,6 +115,11 @@ void gather_words(Pipeline pipeline, WordStages stages, const LoopLevel& loop, i
     stage.compute_at(loop).bound_extent(x, lanes).reorder_storage(x, px, py, pz, c);
     return stage.unroll(px).unroll(py).unroll(pz);
   };
+  if (stages.come_in_groups) {
+    stages.words.compute_at(loop).bound_extent(x, lanes).vectorize(px, tables::kGroupBytes / 4);
+    stages.words.unroll(px).unroll(py).unroll(pz).unroll(x);
+    return read_transposed(pipeline, stages.words, px, lanes);
+  }
   // So that each word is loaded straight into its lane.
   in_registers(stages.words).unroll(x);
   if (!stages.halves.defined()) return;

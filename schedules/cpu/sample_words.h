@@ -10,6 +10,7 @@ namespace halops::schedules::cpu {
 struct WordStages {
   Halide::Func words;
   Halide::Func halves = {};  // Of words of 64 bits, where px counts halves.
+  bool come_in_groups = false;  // Words have 32 bits, and each four lie side by side in the image.
 };
 
 // An iteration of `loop` reads `lanes` places along x.

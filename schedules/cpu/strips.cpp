@@ -2,6 +2,7 @@
 
 #include "schedules/cpu/loops.h"
 #include "schedules/cpu/resize.h"
+#include "schedules/cpu/transpose.h"
 
 namespace halops::schedules {
 
@@ -46,6 +47,13 @@ Func tiles_of_columns(const Func& columns, const StripShape& shape) {
   return tiles;
 }
 
+// An iteration of `loop` reads the columns of one tile, which is 128 bits wide and a vector's lanes high.
+void transpose_at(const Pipeline& pipeline, Func tiles, const LoopLevel& loop, const StripShape& shape) {
+  tiles.compute_at(loop).bound(lane, 0, shape.group).bound(row, 0, shape.lanes).vectorize(lane).unroll(row);
+  for (const Var& axis : {part, block, strip}) tiles.bound_extent(axis, 1);
+  cpu::read_transposed(pipeline, tiles, lane, shape.lanes);
+}
+
 }  // namespace
 
 Blocks::Blocks(const Func& rows, Expr columns, int block_width)
@@ -63,15 +71,15 @@ Columns::Columns(const Blocks& blocks, const Conversion& load, const StripShape&
     : func("columns"),
       shape_(shape),
       tile_width_(shape.group * elements_to_word(blocks, shape)),
-      transposition_(tiles_of_blocks(blocks, shape), shape.lanes) {
+      tiles_(tiles_of_blocks(blocks, shape)) {
   const int per_word = elements_to_word(blocks, shape);
   const Type type = blocks.func.type();
-  const Expr word = transposition_.result()(r % shape.lanes, x % tile_width_ / per_word, r / shape.lanes,
+  const Expr word = tiles_(x % tile_width_ / per_word, r % shape.lanes, r / shape.lanes,
                                             x / tile_width_, strip, n);
   func(r, x, strip, n) = load(per_word == 1 ? word : element_of(word, x % per_word, type));
 }
 
-void Columns::compute_at(const LoopLevel& loop) {
+void Columns::compute_at(const Pipeline& pipeline, const LoopLevel& loop) {
   func.compute_at(loop)
       .bound(r, 0, shape_.rows)
       .align_bounds(x, tile_width_)
@@ -80,7 +88,7 @@ void Columns::compute_at(const LoopLevel& loop) {
       .vectorize(lane)
       .unroll(row)
       .never_partition_all();
-  transposition_.compute_at(LoopLevel(func, block));
+  transpose_at(pipeline, tiles_, LoopLevel(func, block), shape_);
 }
 
 Rows::Rows(Pass pass, const StripShape& shape)
@@ -88,15 +96,15 @@ Rows::Rows(Pass pass, const StripShape& shape)
       pass_(std::move(pass)),
       shape_(shape),
       sums_(lambda(r, x, strip, n, pass_.sum(r, x, strip, n))),
-      transposition_(tiles_of_columns(sums_, shape), shape.lanes) {
+      tiles_(tiles_of_columns(sums_, shape)) {
   const int lanes = shape.lanes;
   // No remainder, which bounds inference would take for any part.
   const Expr which_part = y / shape.group - y / shape.rows * (shape.rows / shape.group);
   func(x, y, n) =
-      transposition_.result()(x % lanes, y % shape.group, which_part, x / lanes, y / shape.rows, n);
+      tiles_(y % shape.group, x % lanes, which_part, x / lanes, y / shape.rows, n);
 }
 
-void Rows::compute_at(const LoopLevel& loop) {
+void Rows::compute_at(const Pipeline& pipeline, const LoopLevel& loop) {
   func.compute_at(loop)
       .align_bounds(x, shape_.lanes)
       .align_bounds(y, shape_.rows)
@@ -105,7 +113,7 @@ void Rows::compute_at(const LoopLevel& loop) {
       .vectorize(lane)
       .unroll(row)
       .never_partition_all();
-  transposition_.compute_at(LoopLevel(func, part));
+  transpose_at(pipeline, tiles_, LoopLevel(func, part), shape_);
   sums_.compute_at(func, block)
       .bound(r, 0, shape_.rows)
       .bound_extent(x, shape_.lanes)

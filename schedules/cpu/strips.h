@@ -6,18 +6,18 @@
 #include <Halide.h>
 
 #include "algorithms/resize.h"
-#include "schedules/cpu/transpose.h"
+#include "contracts/resize.h"
 
 namespace halops::schedules {
 
 // A row within a strip, and the strip.
-inline const Halide::Var r("r"), strip("strip");
+inline const Halide::Var r("r"), strip("strip"), row("row");
 
 struct StripShape {
   StripShape(Halide::Type sum, int vector_bytes)
       : sum_bytes(sum.bytes()),
         lanes(vector_bytes / sum_bytes),
-        group(kGroupBytes / sum_bytes),
+        group(tables::kGroupBytes / sum_bytes),
         rows(contracts::strip_rows(sum.is_float())) {}
 
   int sum_bytes;
@@ -45,14 +45,14 @@ class Columns {
   Columns(const Blocks& blocks, const algorithms::Conversion& load, const StripShape& shape);
 
   // An iteration of `loop` reads part of one strip.
-  void compute_at(const Halide::LoopLevel& loop);
+  void compute_at(const Halide::Pipeline& pipeline, const Halide::LoopLevel& loop);
 
   Halide::Func func;
 
  private:
   StripShape shape_;
   int tile_width_;
-  Transposition transposition_;
+  Halide::Func tiles_;
 };
 
 // The sums of a filter over Columns, as rows again: over (x, y, n).
@@ -61,15 +61,14 @@ class Rows {
   Rows(algorithms::Pass pass, const StripShape& shape);
 
   // Leaves `func` with the loops `block`, which steps a vector along x, and `strip` around it.
-  void compute_at(const Halide::LoopLevel& loop);
+  void compute_at(const Halide::Pipeline& pipeline, const Halide::LoopLevel& loop);
 
   Halide::Func func;
 
  private:
   algorithms::Pass pass_;
   StripShape shape_;
-  Halide::Func sums_;
-  Transposition transposition_;
+  Halide::Func sums_, tiles_;
 };
 
 }  // namespace halops::schedules

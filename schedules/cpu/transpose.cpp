@@ -1,67 +1,89 @@
 #include "schedules/cpu/transpose.h"
 
-#include "schedules/cpu/loops.h"
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
-namespace halops::schedules {
+namespace halops::schedules::cpu {
 
 using namespace Halide;
+using namespace Halide::Internal;
 
 namespace {
 
-const Var pair("pair");
+// One element of each of `lanes` rows.
+struct Column {
+  const Load* load;
+  int first_row, row_stride, row_width, place;
 
-// Two rows that lie end to end, with their lanes taken in turns, `run` at a time. Runs stay in their group,
-// as in x86's unpack and ARM's zip. A table, since Halide takes a load apart if its index divides a lane.
-Expr zipped_lane(int lanes, int group, int run) {
-  std::vector<Expr> sources;
-  for (int i = 0; i < 2 * lanes; ++i) {
-    const int within_group = i / lanes * group / 2 + i % group / (2 * run) * run + i % run;
-    sources.emplace_back(i / run % 2 * lanes + i % lanes / group * group + within_group);
-  }
-  return mux(lane, sources);
-}
+  int lanes() const { return load->type.lanes(); }
 
-// The rounds leave the rows in bit-reversed order.
-Expr sorted_row(int group) {
-  std::vector<Expr> rows;
-  for (int i = 0; i < group; ++i) {
-    int reversed = 0;
-    for (int bit = 1; bit < group; bit *= 2) reversed = 2 * reversed + i / bit % 2;
-    rows.emplace_back(reversed);
+  Expr value() const {
+    const Expr zipped = zipped_rows(0, std::min(lanes(), row_width));
+    if (lanes() >= row_width) return zipped;
+    return Shuffle::make_slice(zipped, place % (row_width / lanes()) * lanes(), 1, lanes());
   }
-  return mux(row, rows);
-}
+
+  // Each group of the vector has its own rows.
+  Expr stacked(int row) const {
+    std::vector<Expr> groups;
+    for (; row < lanes(); row += row_width) {
+      groups.push_back(Load::make(load->type.with_lanes(row_width), load->name,
+                                  Ramp::make(first_row + row * row_stride, 1, row_width), {}, {},
+                                  const_true(row_width), {}));
+    }
+    return Shuffle::make_concat(groups);
+  }
+
+  // The part of these rows that has the place, column by column. As in x86's unpack and ARM's zip, nothing
+  // leaves its group.
+  Expr zipped_rows(int first, int count) const {
+    if (count == 1) return stacked(first);
+    const int run = count / 2;
+    const int half = place / (row_width / count) % 2;
+    const int width = std::max(lanes(), row_width);
+    std::vector<int> picks(width);
+    for (int i = 0; i < width; ++i) {
+      const int within_group = half * row_width / 2 + i % row_width / count * run + i % run;
+      picks[i] = i / run % 2 * width + i / row_width * row_width + within_group;
+    }
+    return Shuffle::make({zipped_rows(first, run), zipped_rows(first + run, run)}, picks);
+  }
+};
+
+class ColumnsByShuffles : public IRMutator {
+ public:
+  explicit ColumnsByShuffles(std::string name) : name_(std::move(name)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Stmt visit(const Store* op) override {
+    if (op->name == name_) row_width_ = op->value.type().lanes();
+    return IRMutator::visit(op);
+  }
+
+  Expr visit(const Load* op) override {
+    if (op->name != name_) return IRMutator::visit(op);
+    const auto* ramp = op->index.as<Ramp>();
+    _halide_user_assert(ramp != nullptr && is_const(ramp->base) && is_const(ramp->stride))
+        << name_ << " is not read in vectors, from registers: " << op->index;
+    const auto first = static_cast<int>(*as_const_int(ramp->base));
+    const int place = first % row_width_;
+    return Column{op, first - place, static_cast<int>(*as_const_int(ramp->stride)), row_width_, place}.value();
+  }
+
+  std::string name_;
+  int row_width_ = 1;
+};
 
 }  // namespace
 
-Transposition::Transposition(const Func& tiles, int lanes)
-    : lanes_(lanes), group_(kGroupBytes / tiles.type().bytes()), result_("transposed") {
-  Func rows("stacked");
-  rows(lane, row, _) = tiles(lane % group_, lane / group_ * group_ + row, _);
-  for (int run = 1; run < group_; run *= 2) {
-    Round round{Func("paired"), Func("zipped")};
-    round.paired(lane, pair, _) = rows(lane % lanes, (pair / run * 2 + lane / lanes) * run + pair % run, _);
-    round.zipped(lane, pair, _) = round.paired(zipped_lane(lanes, group_, run), pair, _);
-    rows = Func("unpaired");
-    rows(lane, row, _) = round.zipped(lane + row / run % 2 * lanes, row / (2 * run) * run + row % run, _);
-    rounds_.push_back(round);
-  }
-  result_(lane, row, _) = rows(lane, sorted_row(group_), _);
+void read_transposed(Pipeline pipeline, Func tile, const Var& row, int lanes) {
+  // Halide would rewrite a load whose stride is less than its lanes.
+  tile.align_storage(row, lanes);
+  pipeline.add_custom_lowering_pass(new ColumnsByShuffles(tile.name()));
 }
 
-void Transposition::compute_at(const LoopLevel& loop) {
-  for (Round& round : rounds_) {
-    for (Func stage : {round.paired, round.zipped}) {
-      stage.compute_at(loop)
-          .bound(lane, 0, 2 * lanes_)
-          .bound(pair, 0, group_ / 2)
-          .unroll(pair)
-          .never_partition_all();
-      for (int i = 2; i < stage.dimensions(); ++i) stage.bound_extent(stage.args()[i], 1);
-    }
-    round.paired.vectorize(lane, &round == rounds_.data() ? group_ : lanes_).unroll(lane);
-    round.zipped.vectorize(lane);
-  }
-}
-
-}  // namespace halops::schedules
+}  // namespace halops::schedules::cpu

@@ -4,38 +4,13 @@
 
 #include <Halide.h>
 
-#include <vector>
+namespace halops::schedules::cpu {
 
-#include "contracts/resize.h"
+// `tile` is scheduled into registers, in vectors of up to 128 bits along `row`, and is read in vectors of up
+// to `lanes` along another axis. Loads then stack its rows, and each round after that is one native shuffle
+// for each vector.
+void read_transposed(Halide::Pipeline pipeline, Halide::Func tile, const Halide::Var& row, int lanes);
 
-namespace halops::schedules {
-
-inline const Halide::Var row("row");
-
-using tables::kGroupBytes;
-
-// Swaps the first two dimensions of a Func of tiles, which are 128 bits wide and a vector's lanes high. Loads
-// stack its rows into vectors, and each round after that is one native shuffle for each vector.
-class Transposition {
- public:
-  Transposition(const Halide::Func& tiles, int lanes);
-
-  // Over (lane, row, ...). To be read with the first vectorized and the second unrolled.
-  const Halide::Func& result() const { return result_; }
-
-  // An iteration of `loop` reads one tile.
-  void compute_at(const Halide::LoopLevel& loop);
-
- private:
-  struct Round {
-    Halide::Func paired, zipped;
-  };
-
-  int lanes_, group_;
-  std::vector<Round> rounds_;
-  Halide::Func result_;
-};
-
-}  // namespace halops::schedules
+}  // namespace halops::schedules::cpu
 
 #endif

@@ -54,7 +54,7 @@ struct Deinterleave : Copy<Deinterleave, 0, 1> {
 };
 
 struct Transpose : Copy<Transpose, 1, 0> {
-  void schedule_cpu() { schedules::cpu::move_tiles(output, input); }
+  void schedule_cpu() { schedules::cpu::move_tiles(get_pipeline(), output, input, tuning()); }
 };
 
 }  // namespace

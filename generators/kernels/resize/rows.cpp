@@ -159,7 +159,7 @@ struct ResizeYFirst : KernelGenerator<ResizeYFirst> {
                second));
   }
 
-  void schedule_cpu() { schedules::cpu::resize_y_first(down, *across, output); }
+  void schedule_cpu() { schedules::cpu::resize_y_first(get_pipeline(), down, *across, output); }
 };
 
 // contracts::ResizeChannelsArguments.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/sample/inputs.h"
+#include "tables/vector_groups.h"
 
 namespace halops::generators {
 
@@ -18,6 +19,8 @@ constexpr int kWidestWord = 8;
 
 PatchWords::PatchWords(const Load& load, int elements, const std::string& name)
     : type_(load(0).type()), elements_(elements), to_word_(kWidestWord / type_.bytes()) {
+  stages.come_in_groups = elements * type_.bytes() % tables::kGroupBytes == 0;
+  if (stages.come_in_groups) to_word_ = kLaneBytes / type_.bytes();
   while (to_word_ > elements) to_word_ /= 2;
   std::vector<Expr> parts(to_word_);
   for (int i = 0; i < to_word_; ++i) parts[i] = load(first_of(px) + i);
@@ -33,7 +36,9 @@ int PatchWords::rounded_up(int elements, Type type) {
   return bytes > kWidestWord ? elements : word / type.bytes();
 }
 
-Expr PatchWords::first_of(const Expr& word) const { return min(word * to_word_, elements_ - to_word_); }
+Expr PatchWords::first_of(const Expr& word) const {
+  return elements_ % to_word_ == 0 ? word * to_word_ : min(word * to_word_, elements_ - to_word_);
+}
 
 Expr PatchWords::element(const Expr& place, const Expr& plane) const {
   const Expr word = place / to_word_;
