@@ -51,7 +51,7 @@ function(halops_kernel form)
     set(arg_FROM ${arg_TYPE})
     set(arg_TO ${arg_TYPE})
   endif()
-  set(modes linear 0 nearest 1 cubic 2 rounding 1 opencv 2 gray 1 rgb 3 rgba 4) # halops_sample_mode, and those of contracts/resize.h.
+  set(modes linear 0 nearest 1 cubic 2 rounding 1 opencv 2 paired 3 gray 1 rgb 3 rgba 4) # halops_sample_mode, and those of contracts/resize.h.
   set(name ${form})
   set(parameters)
   set(mode 0)

@@ -174,7 +174,7 @@ TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
   if (!has_narrow_kernels(GetParam())) GTEST_SKIP() << "the target lacks most of their kernels";
   const std::vector<std::pair<Draw, std::vector<const char*>>> candidates = {
       {draw_filtered_resize,
-       {"resize_rows", "resize_x_first", "resize_y_first", "resize_pixels", "resize_crosswise"}},
+       {"resize_rows", "resize_x_first", "resize_y_first", "resize_signals", "resize_pixels", "resize_crosswise"}},
       {draw_nearest_resize, {"gather_runs", "copy_columns"}},
       {draw_grid_sample,
        {"sample_channels", "sample_loaded", "sample_strided", "sample_any_channels", "sample_any_strided"}},

@@ -30,6 +30,7 @@ HALOPS_FORM(resize_general, GeneralResizeArguments, any_extent);
 // Modes of a variant.
 constexpr int32_t kRoundsToUint16 = 1;  // Each pass rounds its float sums to uint16, halves up.
 constexpr int32_t kAsOpenCv = 2;        // The arithmetic of its uint8 linear resize.
+constexpr int32_t kInPairs = 3;         // A window of floats gives each sum two taps.
 
 // Over (c, x, y), with any strides. Each output is computed alone. A CPU has it for kAsOpenCv alone.
 struct ResizeWindowsArguments {
@@ -68,7 +69,7 @@ struct ResizeXFirstArguments {
 constexpr tables::TermShape term_shape(int vector_bytes, const Variant& variant) {
   // Two halves of each weight leave too few registers for two vectors to share a window. Two shuffles can.
   if (variant.weights == HALOPS_INT32) return {vector_bytes, 1, 2, 2};
-  return {vector_bytes, bytes_of(variant.input), bytes_of(variant.weights)};
+  return {vector_bytes, bytes_of(variant.input), bytes_of(variant.weights), variant.mode == kInPairs ? 2 : 1};
 }
 
 // The pass along x takes this many rows at a time, which share their terms.
@@ -81,6 +82,16 @@ constexpr int x_first_outputs(int vector_bytes, const Variant& variant) {
 
 // Vectors run along the output's rows.
 HALOPS_FORM(resize_x_first, ResizeXFirstArguments, x_first_outputs);
+
+// Only the pass along x, as for a batch of signals. Over at least kRowsToStep dense rows (x, y).
+struct ResizeSignalsArguments {
+  View<2> input;
+  TermArguments x;
+  View<2> output;
+  HALOPS_ARGUMENTS(input, x, output);
+};
+
+HALOPS_FORM(resize_signals, ResizeSignalsArguments, any_extent);
 
 // The mean of each 2x2 pixels, with halves rounded up. Over dense rows (x, y) of whole blocks. A variant's
 // mode is its channels.
@@ -131,7 +142,8 @@ struct ResizeChannelsArguments {
 
 HALOPS_FORM(resize_channels, ResizeChannelsArguments, vector_of_floats);
 
-// For dense pixels of 3 or 4 channels, and kPixelTaps on each axis. Each pixel is a vector.
+// For dense pixels of 3 or 4 channels, and kPixelTaps on each axis. Each pixel is a vector. It loads 4
+// channels faster than 3, and the input may have a fourth that the output lacks.
 constexpr int kPixelTaps = 2;
 HALOPS_FORM(resize_pixels, ResizeWindowsArguments, any_extent);
 

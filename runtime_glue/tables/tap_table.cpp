@@ -30,6 +30,11 @@ TapTable TapTable::product(const TapTable& outer, const TapTable& inner, int64_t
   return std::move(builder).build();
 }
 
+bool TapTable::is_identity() const {
+  int32_t next = 0;
+  return taps == 1 && std::all_of(sources.begin(), sources.end(), [&](int32_t source) { return source == next++; });
+}
+
 Envelope TapTable::envelope() const {
   constexpr int64_t kOne = int64_t{1} << Envelope::kFractionBits;
   const int64_t count = outputs();

@@ -27,6 +27,7 @@ struct TapTable {
   static TapTable product(const TapTable& outer, const TapTable& inner, int64_t inner_extent);
 
   int64_t outputs() const { return static_cast<int64_t>(sources.size()) / taps; }
+  bool is_identity() const;
   Envelope envelope() const;
 
   // These outputs, with their sources moved by `shift`. The gain stays that of the whole.

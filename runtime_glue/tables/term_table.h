@@ -44,7 +44,7 @@ struct FlatRow {
 class TermTable {
  public:
   // The last step repeats its last output. With `shares_windows`, each odd group reads the window of the one
-  // before it. A shape with two shuffles must be of integers, and shares no window.
+  // before it. A shape with two shuffles shares no window.
   TermTable(const TapTable& taps, FlatRow input, TermShape shape, bool shares_windows);
 
   int64_t terms() const { return terms_; }

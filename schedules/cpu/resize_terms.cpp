@@ -57,20 +57,21 @@ void sum_terms(const Terms& terms, TermPass& pass, const LoopLevel& loop) {
     stage.compute_at(pass.sums, pass.shuffle).bound_extent(k, 1).vectorize(x);
 }
 
+void by_sharing(Stage stage, const Terms& terms) {
+  if (!is_const(terms.shares_windows)) stage.specialize(terms.shares_windows);
+}
+
 // Each branch of the second pass has a copy of the first, so only those for wide rows unroll the terms.
 void specialize_terms(const Terms& terms, TermPass& across, const Expr& is_wide, const Tuning& tuning) {
-  const auto by_sharing = [&](Stage stage) {
-    if (!is_const(terms.shares_windows)) stage.specialize(terms.shares_windows);
-  };
   if (!tuning.resize.shuffles_by_table) return;
   for (const int taps : kUnrolledTaps) {
     const int count = taps / (terms.shape.taps_to_sum() * terms.shape.shuffles);
     if (count == 0) continue;
     const Expr is_usual = is_wide && terms.count == count;
     across.sums.update().specialize(is_usual).unroll(across.term);
-    by_sharing(across.result.specialize(is_usual));
+    by_sharing(across.result.specialize(is_usual), terms);
   }
-  by_sharing(across.result);
+  by_sharing(across.result, terms);
 }
 
 }  // namespace
@@ -109,6 +110,25 @@ void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output,
 
   sum_terms(terms, across, LoopLevel(output, task));
   specialize_terms(terms, across, is_wide, tuning);
+}
+
+void resize_signals(const Terms& terms, TermPass across, Func output) {
+  constexpr int kTaskStrips = 4;
+  const int width = terms.shape.sums();
+  output.split(y, strip, row, contracts::kRowsToStep, TailStrategy::ShiftInwards)
+      .split(strip, yo, strip, kTaskStrips, TailStrategy::GuardWithIf)
+      .split(x, block, lane, width, TailStrategy::GuardWithIf)
+      .reorder(lane, row, block, strip)
+      .vectorize(lane)
+      .unroll(row)
+      .never_partition({strip});
+  run_as_tasks(output, {yo, n});
+  sum_terms(terms, across, LoopLevel(output, block));
+  across.result.bound_extent(x, width).bound_extent(y, contracts::kRowsToStep);
+  const Expr is_linear = terms.count == 2 / terms.shape.shuffles;
+  across.sums.update().specialize(is_linear).unroll(across.term);
+  by_sharing(output.specialize(is_linear), terms);
+  by_sharing(output, terms);
 }
 
 }  // namespace halops::schedules::cpu

@@ -14,6 +14,8 @@ void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across,
                     Halide::Func output, const Spacing& rows, int least, bool favours_cubic,
                     const Tuning& tuning);
 
+void resize_signals(const algorithms::Terms& terms, algorithms::TermPass across, Halide::Func output);
+
 }  // namespace halops::schedules::cpu
 
 #endif

@@ -109,14 +109,17 @@ void resize_channels(Pass down, Func between, Pass across, Func output, const Sp
   }
 }
 
-void resize_pixels(WindowedResize stages) {
+void resize_pixels(WindowedResize stages, const OutputImageParam& input) {
   constexpr int kTaskRows = 8;
   Func output = stages.output;
   output.split(y, yo, yi, kTaskRows, TailStrategy::GuardWithIf).never_partition_all();
   run_as_tasks(output, {yo, n});
-  for (const int channels : {3, 4}) output.specialize(extent_of(output, c) == channels).vectorize(c);
+  const Expr loads_four = input.dim(0).extent() == 4;
+  output.specialize(loads_four && extent_of(output, c) == 4).vectorize(c);
+  output.specialize(loads_four && extent_of(output, c) == 3).vectorize(c).specialize(input.dim(1).stride() == 3);
+  output.specialize(input.dim(0).extent() == 3 && extent_of(output, c) == 3).vectorize(c);
   output.specialize_fail("expected 3 or 4 channels");
-  const Expr channels = select(extent_of(output, c) == 3, 3, 4);
+  const Expr channels = select(loads_four, 4, 3);
   for (Pass* pass : {&stages.first, &stages.second}) {
     pass->sum.compute_at(output, x).bound_extent(c, channels).vectorize(c);
     pass->sum.update().reorder(c, pass->tap).vectorize(c).unroll(pass->tap);

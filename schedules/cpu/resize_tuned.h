@@ -29,7 +29,7 @@ void resize_channels(algorithms::Pass down, Halide::Func between, algorithms::Pa
                      Halide::Func output, const Spacing& columns, const Tuning& tuning);
 
 // For two taps on each axis, and dense pixels that are a vector each.
-void resize_pixels(algorithms::WindowedResize stages);
+void resize_pixels(algorithms::WindowedResize stages, const Halide::OutputImageParam& input);
 
 }  // namespace halops::schedules::cpu
 

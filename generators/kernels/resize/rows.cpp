@@ -19,6 +19,11 @@ using schedules::cpu::FilteredRows;
 
 // contracts::TermArguments.
 struct TermInputs {
+  void configure(const tables::TermShape& shape, Type weight) {
+    picks.set_type(UInt(8 * shape.pick_bytes));
+    weights.set_type(weight.with_bits(8 * shape.pick_bytes));
+  }
+
   Terms terms(const tables::TermShape& shape, int halves) {
     const Expr term = index_into(k, starts.dim(1).extent());
     const Expr shuffle = index_into(k, picks.dim(1).extent());
@@ -26,7 +31,7 @@ struct TermInputs {
     has_rows_of(picks, shape.picks());
     has_rows_of(weights, halves * shape.picks());
     Terms result{shape,         lambda(x, k, starts(x, term)), lambda(x, k, picks(x, shuffle)), {}, count,
-                 shares_windows};
+                 shape.shuffles > 1 ? cast<bool>(0) : Expr(shares_windows)};
     for (int half = 0; half < halves; ++half)
       result.weights.push_back(lambda(x, k, weights(half * shape.picks() + x, shuffle)));
     return result;
@@ -54,11 +59,9 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
   tables::TermShape shape() const { return contracts::term_shape(vector_bytes, variant()); }
 
   void configure() {
-    const Type weight = weights_type;
     input.set_type(from);
-    along_x.picks.set_type(UInt(8 * shape().pick_bytes));
-    along_x.weights.set_type(weight.with_bits(8 * shape().pick_bytes));
-    along_y.weights.set_type(weight);
+    along_x.configure(shape(), weights_type);
+    along_y.weights.set_type(weights_type);
   }
 
   void define() {
@@ -72,7 +75,6 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
     const Expr row = index_into(rows(clamp(y, 0, height - 1)), input.dim(1).extent());
     const Func image = lambda(x, y, n, input(index_into(x, input.dim(0).extent()), row, n));
     terms = along_x.terms(shape(), weights_type == Int(32) ? 2 : 1);
-    if (shape().shuffles > 1) terms.shares_windows = cast<bool>(0);
     across = filter_by_terms(image, terms, first);
     down = filter(converted(across.result, second.load), y, along_y.bounded_taps(height), second.start,
                   second.product);
@@ -87,6 +89,32 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
                                    contracts::x_first_outputs(vector_bytes, variant()), is_plain, tuning());
     schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
     if (across.narrowing) schedules::cpu::pack_in_turns(get_pipeline(), *across.narrowing, get_target());
+  }
+};
+
+// contracts::ResizeSignalsArguments.
+struct ResizeSignals : KernelGenerator<ResizeSignals> {
+  Input<Buffer<float, 3>> input{"input"};
+  TermInputs along_x;
+  Output<Buffer<float, 3>> output{"output"};
+
+  Terms terms;
+  TermPass across;
+
+  void configure() { along_x.configure(contracts::term_shape(vector_bytes, variant()), Float(32)); }
+
+  void define() {
+    has_dense_rows(input);
+    terms = along_x.terms(contracts::term_shape(vector_bytes, variant()), 1);
+    across = filter_by_terms(lambda(x, y, n, input(index_into(x, input.dim(0).extent()), y, n)), terms,
+                             {unchanged, 0, unchanged});
+    output(x, y, n) = across.result(x, y, n);
+    has_dense_rows(output);
+  }
+
+  void schedule_cpu() {
+    schedules::cpu::resize_signals(terms, across, output);
+    schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
   }
 };
 
@@ -196,5 +224,6 @@ struct ResizeChannels : KernelGenerator<ResizeChannels> {
 }  // namespace halops::generators
 
 HALIDE_REGISTER_GENERATOR(halops::generators::ResizeXFirst, resize_x_first)
+HALIDE_REGISTER_GENERATOR(halops::generators::ResizeSignals, resize_signals)
 HALIDE_REGISTER_GENERATOR(halops::generators::ResizeYFirst, resize_y_first)
 HALIDE_REGISTER_GENERATOR(halops::generators::ResizeChannels, resize_channels)

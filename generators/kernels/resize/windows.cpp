@@ -48,7 +48,7 @@ struct ResizePixels : ByWindows<ResizePixels, false> {
     output.dim(0).set_stride(1);
   }
 
-  void schedule_cpu() { schedules::cpu::resize_pixels(stages); }
+  void schedule_cpu() { schedules::cpu::resize_pixels(stages, input); }
 };
 
 }  // namespace

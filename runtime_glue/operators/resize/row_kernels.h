@@ -20,6 +20,7 @@ struct RowsResize {
   const Machine& machine;
 
   Offer<Work> x_first(const char* name) const;
+  Offer<Work> as_signals() const;
   Offer<Work> y_first(const char* name) const;
   // With few taps and a large step, their windows would hold little that is wanted.
   Offer<Work> by_pixels() const;

@@ -192,6 +192,10 @@ std::optional<Work> run_on_planes(const PlaneResize& job, const PlaneKernel& ker
   return resize.is_direct() ? resize.direct() : resize.in_tiles();
 }
 
+bool runs_directly(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine) {
+  return TiledResize(job, kernel, machine).is_direct();
+}
+
 std::optional<Work> in_tiles(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine) {
   return TiledResize(job, kernel, machine).in_tiles();
 }

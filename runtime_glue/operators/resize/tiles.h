@@ -27,6 +27,9 @@ std::optional<Work> run_on_planes(const PlaneResize& job, const PlaneKernel& ker
 // The same, always in tiles. A tile's `outer` axis is then that of its pixels' planes.
 std::optional<Work> in_tiles(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine);
 
+// Whether the kernel takes the tensors as they are.
+bool runs_directly(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine);
+
 }  // namespace halops::glue
 
 #endif
