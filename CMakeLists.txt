@@ -5,7 +5,7 @@ project(halops VERSION ${version} LANGUAGES C CXX)
 
 option(HALOPS_BUILD_CLI "Build the halops command line" ${PROJECT_IS_TOP_LEVEL})
 option(HALOPS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(HALOPS_BUILD_PYTHON "Build the Python module, with an interpreter that has halide and nanobind" OFF)
+option(HALOPS_BUILD_PYTHON "Build the Python module, with an interpreter that has halide, nanobind and numpy" OFF)
 option(HALOPS_TEST_WIDE_SCHEDULES "Test the AVX-512 schedules compiled for AVX2, even on a CPU with AVX-512" OFF)
 option(HALOPS_TUNE_BASELINE "Give x86 CPUs without AVX2 tuned filters too, and not only tuned moves" OFF)
 set(HALOPS_KERNELS_FROM "" CACHE PATH "Copy the kernels that another build's generated/ has, rather than generate them")

@@ -1,6 +1,6 @@
 # Points find_package at the Halide and the nanobind that the Python interpreter has.
 
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 
 function(halops_ask_python result package expression)
   execute_process(COMMAND "${Python_EXECUTABLE}" -c "import ${package}; print(${package}.${expression})"

@@ -10,6 +10,12 @@ target_compile_options(halops_glue_settings INTERFACE
   # Sealing drops unused sections from machine code, and can make only plain symbols local.
   -ffunction-sections -fdata-sections -fno-lto -fvisibility=default -fno-semantic-interposition
   $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+# GCC would copy and clear structs with `rep movs`, whose start-up is a tenth of a small call.
+add_library(halops_quick_copies INTERFACE)
+if(HALOPS_BASELINE MATCHES "^x86")
+  target_compile_options(halops_quick_copies INTERFACE $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
+endif()
+target_link_libraries(halops_glue_settings INTERFACE halops_quick_copies)
 
 # The object files of one layer, or of part of one.
 function(halops_add_glue name layer optimization)

@@ -8,8 +8,8 @@ endforeach()
 
 # Optimized for size, it would copy tensors and shapes slowly enough to show in a small call.
 nanobind_add_module(_halops NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN halops
-                    arrays.cpp calls.cpp help.cpp keywords.cpp module.cpp preprocess.cpp settings.cpp)
-target_link_libraries(_halops PRIVATE halops_unsealed halops_internal Halide::Runtime)
+                    arrays.cpp calls.cpp help.cpp keywords.cpp module.cpp numpy_arrays.cpp preprocess.cpp settings.cpp)
+target_link_libraries(_halops PRIVATE halops_unsealed halops_internal halops_quick_copies Halide::Runtime Python::NumPy)
 # Keeps our copy of Halide's runtime apart from any other in the process.
 target_link_options(_halops PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_halops PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package}")

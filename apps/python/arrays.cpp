@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "errors.h"
+#include "numpy_arrays.h"
 
 namespace halops::python {
 namespace {
@@ -55,7 +56,8 @@ struct Torch {
 const Torch* loaded_torch() {
   static Torch torch;  // Guarded by the GIL. Its references are kept for good.
   if (!torch.tensor_type) {
-    const nb::handle dlpack = PyDict_GetItemString(PyImport_GetModuleDict(), "torch.utils.dlpack");
+    static const nb::handle kName = nb::str("torch.utils.dlpack").release();
+    const nb::handle dlpack = PyDict_GetItem(PyImport_GetModuleDict(), kName.ptr());
     if (!dlpack || !nb::hasattr(dlpack, "from_dlpack")) return nullptr;
     const auto find = [](const char* module, const char* name) {
       return nb::getattr(nb::module_::import_(module), name, nb::none()).release();
@@ -154,10 +156,7 @@ void refuse_unless_in_reach(const char* name, nb::handle tensor) {
 
 // What nanobind can import: the array itself, or a torch tensor's capsule.
 nb::object exporter_of(const char* name, nb::handle array) {
-  const Torch* torch = loaded_torch();
-  // For a NumPy array too, which may be a traced tensor's memory.
-  if (torch != nullptr) refuse_trace(*torch, name);
-  if (is_tensor(torch, array)) {
+  if (const Torch* torch = torch_of(array)) {
     refuse_gradient(*torch, name, array);
     refuse_unless_in_reach(name, array);
     try {
@@ -172,7 +171,6 @@ nb::object exporter_of(const char* name, nb::handle array) {
                Py_TYPE(array.ptr())->tp_name, name);
 }
 
-// Its dtype is unset if the library lacks the type.
 Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& memory) {
   // Only torch says which stream to work on.
   const bool is_on_gpu = memory.device_type() == nb::device::cuda::value && torch_of(array) != nullptr;
@@ -193,12 +191,28 @@ Borrowed view_of(const char* name, nb::handle array, const nb::ndarray<nb::ro>& 
   tensor.shape.rank = static_cast<int32_t>(memory.ndim());
   std::copy_n(memory.shape_ptr(), memory.ndim(), tensor.shape.extents);
   std::copy_n(memory.stride_ptr(), memory.ndim(), tensor.strides);
-  return {tensor, memory};
+  return {tensor, memory, {}};
+}
+
+// Nothing unless the array exports its memory as a `Memory`. The dtype is unset if the library lacks the
+// type.
+template <typename Memory>
+std::optional<Borrowed> borrow_as(const char* name, nb::handle array) {
+  // For a NumPy array too, which may be a traced tensor's memory.
+  if (const Torch* torch = loaded_torch()) refuse_trace(*torch, name);
+  if (const auto tensor = tensor_of_numpy(array, !Memory::ReadOnly))
+    return Borrowed{*tensor, {}, nb::borrow(array)};
+  Memory memory;
+  if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) return {};
+  return view_of(name, array, nb::ndarray<nb::ro>(memory));
 }
 
 }  // namespace
 
-bool is_array(nb::handle object) { return nb::hasattr(object.type(), "__dlpack__"); }
+bool is_array(nb::handle object) {
+  static const nb::handle kMethod = PyUnicode_InternFromString("__dlpack__");
+  return nb::hasattr(object.type(), kMethod);
+}
 
 bool is_cuda_tensor(nb::handle object) {
   return torch_of(object) != nullptr && nb::bool_(object.attr("is_cuda"));
@@ -228,10 +242,8 @@ void refuse_dtype(const char* name, nb::handle array) {
 nb::object converter(const char* name) { return nb::module_::import_("halops._convert").attr(name); }
 
 std::optional<Borrowed> try_borrow_input(const char* name, nb::handle array) {
-  nb::ndarray<nb::ro> memory;
-  if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) return std::nullopt;
-  Borrowed borrowed = view_of(name, array, memory);
-  if (borrowed.dtype == HALOPS_DTYPE_UNSET) return std::nullopt;
+  std::optional<Borrowed> borrowed = borrow_as<nb::ndarray<nb::ro>>(name, array);
+  if (borrowed && borrowed->dtype == HALOPS_DTYPE_UNSET) borrowed.reset();
   return borrowed;
 }
 
@@ -242,14 +254,13 @@ Borrowed borrow_input(const char* name, nb::handle array) {
 }
 
 Borrowed borrow_output(const char* name, nb::handle array) {
-  nb::ndarray<> memory;
-  if (!nb::try_cast(exporter_of(name, array), memory, /*convert=*/false)) {
+  std::optional<Borrowed> borrowed = borrow_as<nb::ndarray<>>(name, array);
+  if (!borrowed) {
     borrow_input(name, array);  // Throws if that fails too.
     throw_python(PyExc_ValueError, "%s is read-only, expected a writable array", name);
   }
-  Borrowed borrowed = view_of(name, array, nb::ndarray<nb::ro>(memory));
-  if (borrowed.dtype == HALOPS_DTYPE_UNSET) refuse_dtype(name, array);
-  return borrowed;
+  if (borrowed->dtype == HALOPS_DTYPE_UNSET) refuse_dtype(name, array);
+  return std::move(*borrowed);
 }
 
 void* stream_for(const View& tensor, nb::handle array) {
@@ -291,15 +302,17 @@ void match_memory_order(View& tensor, const View& model) {
 
 nb::object to_array(const Tensor& tensor, nb::handle model) {
   const nb::capsule owner(new Tensor(tensor), [](void* kept) noexcept { delete static_cast<Tensor*>(kept); });
-  std::array<size_t, HALOPS_MAX_RANK> extents{};
-  std::copy_n(tensor.shape.extents, tensor.shape.rank, extents.begin());
-  nb::ndarray<> memory(tensor.data, tensor.shape.rank, extents.data(), owner, tensor.strides,
-                       dlpack_dtype(tensor.dtype));
-  if (const Torch* torch = torch_of(model)) return torch->from_capsule(memory.cast());
+  if (const Torch* torch = torch_of(model)) {
+    std::array<size_t, HALOPS_MAX_RANK> extents{};
+    std::copy_n(tensor.shape.extents, tensor.shape.rank, extents.begin());
+    return torch->from_capsule(nb::ndarray<>(tensor.data, tensor.shape.rank, extents.data(), owner,
+                                             tensor.strides, dlpack_dtype(tensor.dtype))
+                                   .cast());
+  }
   if (tensor.dtype == HALOPS_BFLOAT16) {
     throw_python(PyExc_ValueError, "the result is bfloat16, which NumPy lacks; pass a torch tensor, or out=");
   }
-  return nb::ndarray<nb::numpy>(memory).cast();
+  return numpy_array_of(tensor, owner);
 }
 
 }  // namespace halops::python

@@ -1,4 +1,4 @@
-// Between Python's arrays and the library's tensors, through DLPack and without a copy.
+// Between Python's arrays and the library's tensors, without a copy.
 #ifndef HALOPS_PYTHON_ARRAYS_H
 #define HALOPS_PYTHON_ARRAYS_H
 
@@ -15,7 +15,8 @@ namespace nb = nanobind;
 
 // An array's memory, which stays valid while this lives.
 struct Borrowed : View {
-  nb::ndarray<nb::ro> owner;
+  nb::ndarray<nb::ro> exported;  // One of these two.
+  nb::object array;
 };
 
 bool is_array(nb::handle object);

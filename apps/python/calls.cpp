@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include "api/calls.h"
 #include "base/huge_pages.h"
@@ -32,6 +34,41 @@ void run_without_gil(const glue::Descriptor& descriptor, const Inputs& inputs, c
   if (status != HALOPS_OK) throw Error(status, context.message);
 }
 
+View result_layout(const glue::Descriptor& descriptor, const Inputs& inputs, const Options& options) {
+  const halops_tensor& first = inputs.tensors[0];
+  View layout(nullptr, descriptor.output_dtype(first.dtype, options.get()),
+              output_shape(descriptor, inputs.shapes, inputs.count, options));
+  if (descriptor.inputs[0].kind == glue::InputKind::kImage) match_memory_order(layout, first);
+  return layout;
+}
+
+// All that a result's layout depends on, for a call of one or two inputs and no boxes.
+struct PastCall {
+  const glue::Descriptor* descriptor = nullptr;
+  halops_tensor first{};
+  Shape last;
+  std::string options;
+  nb::object text;
+  halops_tensor result{};
+};
+
+// A loop repeats its call, and asking for the layout again would take a sixth of a small one.
+View remembered_layout(const glue::Descriptor& descriptor, const Inputs& inputs, const Options& options) {
+  if (inputs.count > 2 || options.has_boxes()) return result_layout(descriptor, inputs, options);
+  static PastCall& past = *new PastCall;  // Guarded by the GIL, and kept for good.
+  const halops_tensor& first = inputs.tensors[0];
+  const Shape last = inputs.count > 1 ? Shape(inputs.shapes[1]) : Shape();
+  if (&descriptor == past.descriptor && options.bytes() == past.options && last == past.last &&
+      first.dtype == past.first.dtype && Shape(first.shape) == past.first.shape &&
+      std::equal(first.strides, first.strides + first.shape.rank, past.first.strides))
+    return past.result;
+  const View layout = result_layout(descriptor, inputs, options);
+  // The old string is dropped last, since that may run Python code.
+  const PastCall old = std::exchange(
+      past, {&descriptor, first, last, std::string(options.bytes()), nb::borrow(options.text()), layout});
+  return layout;
+}
+
 }  // namespace
 
 Shape output_shape(const glue::Descriptor& descriptor, const halops_shape* inputs, size_t count,
@@ -45,8 +82,8 @@ Shape output_shape(const glue::Descriptor& descriptor, const halops_shape* input
 
 nb::object call_operator(const glue::Descriptor& descriptor, const Inputs& inputs, const Options& options,
                          nb::handle out) {
-  const auto shape = [&] { return output_shape(descriptor, inputs.shapes, inputs.count, options); };
-  if (options.has_unknown_sizes()) refuse_unknown_sizes(shape());
+  if (options.has_unknown_sizes())
+    refuse_unknown_sizes(output_shape(descriptor, inputs.shapes, inputs.count, options));
   if (!out.is_none()) {
     run_without_gil(descriptor, inputs, options, borrow_output("out", out));
     mark_written(out);
@@ -54,8 +91,7 @@ nb::object call_operator(const glue::Descriptor& descriptor, const Inputs& input
   }
 
   const halops_tensor& first = inputs.tensors[0];
-  View layout(nullptr, descriptor.output_dtype(first.dtype, options.get()), shape());
-  if (descriptor.inputs[0].kind == glue::InputKind::kImage) match_memory_order(layout, first);
+  View layout = remembered_layout(descriptor, inputs, options);
   if (first.device.type == HALOPS_DEVICE_CUDA) {
     nb::object result = new_like_on_device(layout, inputs.model);
     layout.data = PyLong_AsVoidPtr(result.attr("data_ptr")().ptr());

@@ -46,6 +46,7 @@ int64_t parse_integer(const char* name, nb::handle value) {
 
 // ONNX writes its flags as 0 and 1.
 bool parse_flag(const char* name, nb::handle value) {
+  if (PyBool_Check(value.ptr())) return value.ptr() == Py_True;
   const nb::object flag = unboxed(name, value);
   if (!flag.equal(nb::bool_(false)) && !flag.equal(nb::bool_(true))) {
     refuse(PyExc_TypeError, name, value, "True or False");
@@ -153,8 +154,9 @@ void set_field(const Attribute& attribute, nb::handle value, void* options, BoxL
 // Null if no row has that name.
 template <typename Row>
 const Row* find_named(const std::vector<Row>& rows, const char* name) {
-  const auto found = std::find_if(rows.begin(), rows.end(),
-                                  [&](const Row& row) { return std::strcmp(row.name, name) == 0; });
+  const auto found = std::find_if(rows.begin(), rows.end(), [&](const Row& row) {
+    return *row.name == *name && std::strcmp(row.name, name) == 0;
+  });
   return found == rows.end() ? nullptr : &*found;
 }
 
@@ -176,7 +178,9 @@ Options::Options(const Signature& signature, const nb::kwargs& keywords) {
       throw_python(PyExc_TypeError, "unexpected keyword %R, expected one of %s", keyword.ptr(),
                    quoted_names(attributes).c_str());
     }
-    if (!value.is_none()) set_field(*attribute, value, &fields_, box_list_);
+    if (value.is_none()) continue;
+    set_field(*attribute, value, &fields_, box_list_);
+    if (attribute == signature.layout) text_ = value;
   }
   lacks_layout_ = signature.layout != nullptr && signature.layout->in<const char*>(&fields_) == nullptr;
   if (signature.sizes != nullptr) {

@@ -5,6 +5,7 @@
 #include <nanobind/nanobind.h>
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "base/attributes.h"
@@ -44,6 +45,11 @@ class Options {
     return *static_cast<const Struct*>(get());
   }
 
+  // Without boxes, equal bytes mean equal options for as long as `text` lives, which is the layout's string.
+  std::string_view bytes() const { return {static_cast<const char*>(get()), fields_.struct_size}; }
+  nb::handle text() const { return text_; }
+  bool has_boxes() const { return box_list_ != nullptr; }
+
   // Whether the struct has a layout, and it is unset.
   bool lacks_layout() const { return lacks_layout_; }
   bool has_unknown_sizes() const { return has_unknown_sizes_; }
@@ -54,6 +60,7 @@ class Options {
     glue::AnyOptions of_operator;
     halops_window_options of_window;
   } fields_;
+  nb::handle text_;
   BoxList box_list_;
   bool lacks_layout_ = false;
   bool has_unknown_sizes_ = false;

@@ -11,6 +11,7 @@
 #include "calls.h"
 #include "definitions.h"
 #include "keywords.h"
+#include "numpy_arrays.h"
 #include "preprocess.h"
 #include "settings.h"
 
@@ -167,6 +168,7 @@ void define_operators(nb::module_& module) {
 }  // namespace halops::python
 
 NB_MODULE(_halops, module) {  // NOLINT: the macro's own code.
+  halops::python::import_numpy();
   module.attr("_version") = halops_version();
   module.attr("_Array") = nanobind::type_var("_Array");
   nanobind::register_exception_translator(halops::python::translate_error);

@@ -33,19 +33,20 @@ Parts frame_parts(const Inputs& inputs, halops_format format, const halops_tenso
   const halops_tensor* frames = &required(inputs.first, "frames");
   Parts parts;
   for (int32_t i = 0; i < inputs.frame_count; i += tensors) {
-    const Operands frame("a frame", &frames[i], output);
-    parts.push_back({tensors == 1 ? frame : frame.with("a UV plane", &frames[i + 1])});
+    parts.push_back({{"a frame", &frames[i], output}});
+    if (tensors > 1) parts.back().operands.add_second("a UV plane", &frames[i + 1]);
   }
   return parts;
 }
 
 Parts one_part(const Descriptor& descriptor, const Inputs& inputs, const halops_tensor* output) {
-  Operands operands(descriptor.inputs[0].name, inputs.first, output);
+  Parts parts;
+  Operands& operands = parts.emplace_back(Part{{descriptor.inputs[0].name, inputs.first, output}}).operands;
   if (inputs.second != nullptr || descriptor.least_inputs() > 1)
-    operands = operands.with(descriptor.inputs[1].name, inputs.second);
+    operands.add_second(descriptor.inputs[1].name, inputs.second);
   // A theta is float32 in any package.
   if (descriptor.inputs[0].kind == InputKind::kImage) expect_built_types(operands);
-  return {{operands}};
+  return parts;
 }
 
 // A call whose arguments are each well formed.

@@ -73,10 +73,17 @@ void halops_plan::run(const halops_tensor* inputs, const halops_tensor& output,
   for (const Part& part : parts) {
     if (!part.work.empty()) expect_usable(data_of(part), part.operands, device != nullptr);
   }
-  std::unique_ptr<Workspace> workspace = workspaces ? workspaces->take() : std::make_unique<Workspace>();
-  workspace->begin_run(context.scratch);
-  for (const Part& part : parts) {
-    for (const Task& task : part.work) task.run(data_of(part), context, *workspace);
+  const auto run_in = [&](Workspace& workspace) {
+    workspace.begin_run(context.scratch);
+    for (const Part& part : parts) {
+      for (const Task& task : part.work) task.run(data_of(part), context, workspace);
+    }
+  };
+  if (!workspaces) {
+    Workspace own;
+    return run_in(own);
   }
-  if (workspaces) workspaces->keep(std::move(workspace));
+  std::unique_ptr<Workspace> kept = workspaces->take();
+  run_in(*kept);
+  workspaces->keep(std::move(kept));
 }

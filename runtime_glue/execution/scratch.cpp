@@ -30,7 +30,9 @@ void Scratch::release(void* memory) {
 }
 
 void Scratch::clear() {
-  for (Block& block : blocks_) give_back(std::exchange(block, {}).memory);
+  for (Block& block : blocks_) {
+    if (block.memory != nullptr) give_back(std::exchange(block, {}).memory);
+  }
 }
 
 void Scratch::grow_to_match(const Scratch& other) {
@@ -64,17 +66,19 @@ void Workspace::begin_run(const halops_allocator& allocator) {
 
 void Workspace::end_run() {
   if (allocator_.allocate != nullptr) return clear();
-  for (const auto& worker : workers_) workers_.front()->grow_to_match(*worker);
-  for (const auto& worker : workers_) worker->grow_to_match(*workers_.front());
+  for (const auto& helper : of_helpers_) of_caller_.grow_to_match(*helper);
+  for (const auto& helper : of_helpers_) helper->grow_to_match(of_caller_);
 }
 
 void Workspace::reserve_workers(int count) {
-  while (static_cast<int>(workers_.size()) < count) workers_.push_back(std::make_unique<Scratch>(allocator_));
+  while (static_cast<int>(of_helpers_.size()) < count - 1)
+    of_helpers_.push_back(std::make_unique<Scratch>(allocator_));
 }
 
 void Workspace::clear() {
   outside_loops_.clear();
-  for (const auto& worker : workers_) worker->clear();
+  of_caller_.clear();
+  for (const auto& helper : of_helpers_) helper->clear();
 }
 
 Workspaces::~Workspaces() {

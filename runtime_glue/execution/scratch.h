@@ -52,14 +52,15 @@ class Workspace {
 
   void reserve_workers(int count);
   Scratch& outside_loops() { return outside_loops_; }
-  Scratch& of_worker(int worker) { return *workers_[worker]; }
+  Scratch& of_worker(int worker) { return worker == 0 ? of_caller_ : *of_helpers_[worker - 1]; }
 
  private:
   void clear();
 
   halops_allocator allocator_{};
   Scratch outside_loops_{allocator_};
-  std::vector<std::unique_ptr<Scratch>> workers_;
+  Scratch of_caller_{allocator_};
+  std::vector<std::unique_ptr<Scratch>> of_helpers_;
 };
 
 // A plan's workspaces between runs. There is no lock, which fork() could leave held.

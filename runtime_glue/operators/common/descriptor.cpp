@@ -6,7 +6,7 @@ namespace halops::glue {
 
 const Attribute* Descriptor::attribute(const char* attribute_name) const {
   for (const Attribute& each : attributes()) {
-    if (std::strcmp(each.name, attribute_name) == 0) return &each;
+    if (*each.name == *attribute_name && std::strcmp(each.name, attribute_name) == 0) return &each;
   }
   return nullptr;
 }

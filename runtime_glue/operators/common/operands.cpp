@@ -52,11 +52,9 @@ Operands::Operands(const char* input_name, const halops_tensor* input, const hal
     : names{input_name, nullptr, "the output"},
       tensors{checked_tensor(input, input_name), {}, checked_tensor(output, names[kOutput])} {}
 
-Operands Operands::with(const char* name, const halops_tensor* second) const {
-  Operands operands = *this;
-  operands.names[kSecond] = name;
-  operands.tensors[kSecond] = checked_tensor(second, name);
-  return operands;
+void Operands::add_second(const char* name, const halops_tensor* second) {
+  names[kSecond] = name;
+  tensors[kSecond] = checked_tensor(second, name);
 }
 
 void Operands::expect_one_device(bool takes_mask) const {

@@ -18,8 +18,7 @@ void expect_device(const char* name, halops_device given, const char* whose, hal
 // The tensors of one call, each checked to be well formed.
 struct Operands {
   Operands(const char* input_name, const halops_tensor* input, const halops_tensor* output);
-  // Adds the second input.
-  Operands with(const char* name, const halops_tensor* second) const;
+  void add_second(const char* name, const halops_tensor* second);
 
   bool has(Role role) const { return names[role] != nullptr; }
   int input_count() const { return has(kSecond) ? 2 : 1; }

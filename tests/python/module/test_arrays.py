@@ -177,3 +177,21 @@ def test_another_subclass_is_its_array():
     assert_array_equal(
         our_pad(IMAGE.view(type("Subclass", (np.ndarray,), {}))), numpy_pad(IMAGE), strict=True
     )
+
+
+def test_a_result_follows_whatever_changed_since_the_last_call():
+    def resized(x, layout, **keywords):
+        # A new string each time, which may take the last one's address.
+        return halops.resize(x, layout="".join(layout), **{"sizes": [4, 5]} | keywords)
+
+    for _ in range(3):
+        assert resized(IMAGE, "NCHW").shape == (2, 3, 4, 5)
+        assert resized(IMAGE, "NHWC").shape == (2, 4, 5, 10)
+        assert resized(IMAGE[:1], "NHWC").shape == (1, 4, 5, 10)
+        assert resized(IMAGE, "NHWC", sizes=[4, 6]).shape == (2, 4, 6, 10)
+        assert resized(IMAGE, "NHWC").flags.c_contiguous
+        assert resized(np.asfortranarray(IMAGE), "NHWC").flags.f_contiguous
+        assert resized(IMAGE.astype(np.uint8), "NHWC").dtype == np.uint8
+        assert resized(IMAGE.astype(np.int8), "NHWC").dtype == np.int8
+        for width in 5, 6:
+            assert halops.grid_sample(IMAGE, np.zeros((2, 4, width, 2), np.float32)).shape == (2, 3, 4, width)
