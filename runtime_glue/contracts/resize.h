@@ -30,7 +30,7 @@ HALOPS_FORM(resize_general, GeneralResizeArguments, any_extent);
 // Modes of a variant.
 constexpr int32_t kRoundsToUint16 = 1;  // Each pass rounds its float sums to uint16, halves up.
 constexpr int32_t kAsOpenCv = 2;        // The arithmetic of its uint8 linear resize.
-constexpr int32_t kInPairs = 3;         // A window of floats gives each sum two taps.
+constexpr int32_t kInPairs = 3;         // A window of one channel of floats gives each sum two taps.
 
 // Over (c, x, y), with any strides. Each output is computed alone. A CPU has it for kAsOpenCv alone.
 struct ResizeWindowsArguments {

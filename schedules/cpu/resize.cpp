@@ -8,8 +8,9 @@ namespace halops::schedules {
 using namespace Halide;
 using namespace algorithms;
 
-Expr Spacing::outputs_for(const Expr& inputs, const Expr& most, int windows) const {
-  const Expr wanted = max(cast<int64_t>(inputs), windows * cast<int64_t>(window));
+Expr Spacing::outputs_for(const Expr& inputs, const Expr& most) const {
+  constexpr int kLeastWindows = 4;
+  const Expr wanted = max(cast<int64_t>(inputs), kLeastWindows * cast<int64_t>(window));
   const Expr outputs = (wanted << tables::Envelope::kFractionBits) / max(max(slope, -slope), 1);
   return cast<int32_t>(clamp(outputs, 1, cast<int64_t>(most)));
 }

@@ -12,9 +12,9 @@ struct Spacing {
   Halide::Expr slope;   // Of its tables::Envelope.
   Halide::Expr window;  // The inputs that one output reads.
 
-  // How many outputs read about this many inputs, or this many windows, so that neighbouring tiles share few
+  // How many outputs read about this many inputs, or a few windows, so that neighbouring tiles share few
   // of theirs. Between 1 and `most`.
-  Halide::Expr outputs_for(const Halide::Expr& inputs, const Halide::Expr& most, int windows = 4) const;
+  Halide::Expr outputs_for(const Halide::Expr& inputs, const Halide::Expr& most) const;
 };
 
 namespace cpu {

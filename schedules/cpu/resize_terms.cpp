@@ -4,6 +4,7 @@
 
 #include "contracts/resize.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/unswitch.h"
 
 namespace halops::schedules::cpu {
 
@@ -76,17 +77,18 @@ void specialize_terms(const Terms& terms, TermPass& across, const Expr& is_wide,
 
 }  // namespace
 
-void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output, const Spacing& rows,
-                    int least, bool favours_cubic, const Tuning& tuning) {
+void resize_x_first(const Pipeline& pipeline, const Terms& terms, TermPass across, Pass down, Func output,
+                    const Spacing& rows, int least, const Tuning& tuning) {
   // The first pass's result for a tile fits the L2 cache. Tiles above each other both filter the rows that
-  // they share, so a tile is many windows high.
+  // they share, so a tile has many times as many.
   constexpr int kTileBytes = 256 * 1024;
-  constexpr int kWindowsToTile = 12;
+  constexpr int kRowsToShared = 24;
   const int tile_elements = kTileBytes / across.result.type().bytes();
   const Expr width = extent_of(output, x);
-  const Expr tiles = (width - 1) / max(tile_elements / kWindowsToTile / max(rows.window, 2), 256) + 1;
+  const Expr least_rows = kRowsToShared * clamp(rows.window - 1, 1, 1 << 24);
+  const Expr tiles = (width - 1) / max(tile_elements / least_rows, 256) + 1;
   const Expr tile_height =
-      even_tile(extent_of(output, y), rows.outputs_for(max(tile_elements / width, 16), 4096, kWindowsToTile));
+      even_tile(extent_of(output, y), rows.outputs_for(max(tile_elements / width, least_rows), 4096));
   const auto in_groups_of = [&](Stage stage, int lanes) {
     stage.split(y, yo, yi, tile_height, TailStrategy::GuardWithIf)
         .split(x, block, lane, lanes, TailStrategy::ShiftInwards)
@@ -101,12 +103,10 @@ void resize_x_first(const Terms& terms, TermPass across, Pass down, Func output,
   // These vectors share the work of finding each tap.
   const int most = contracts::kVectorsToBlock * lanes;
   const Expr is_wide = width >= most;
-  const Stage wide = output.specialize(is_wide);
-  in_groups_of(wide, most);
-  // So that a row's taps stay in registers.
-  if (favours_cubic) Stage(wide).specialize(down.tap_count == 4);
+  in_groups_of(output.specialize(is_wide), most);
   in_groups_of(output, least);
   sum_in_registers(down, LoopLevel(output, block), x, select(is_wide, most, least));
+  unswitch(pipeline, output, block);
 
   sum_terms(terms, across, LoopLevel(output, task));
   specialize_terms(terms, across, is_wide, tuning);

@@ -8,11 +8,10 @@
 
 namespace halops::schedules::cpu {
 
-// An output row has at least `least` elements. `favours_cubic` spends a third more code on a branch for four
-// taps along y.
-void resize_x_first(const algorithms::Terms& terms, algorithms::TermPass across, algorithms::Pass down,
-                    Halide::Func output, const Spacing& rows, int least, bool favours_cubic,
-                    const Tuning& tuning);
+// An output row has at least `least` elements.
+void resize_x_first(const Halide::Pipeline& pipeline, const algorithms::Terms& terms,
+                    algorithms::TermPass across, algorithms::Pass down, Halide::Func output,
+                    const Spacing& rows, int least, const Tuning& tuning);
 
 void resize_signals(const algorithms::Terms& terms, algorithms::TermPass across, Halide::Func output);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/unswitch.h"
 
 namespace halops::schedules::cpu {
 
@@ -52,6 +53,7 @@ void resize_y_first(const Pipeline& pipeline, Pass down, FilteredRows across, Fu
       .vectorize(lane)
       .never_partition_all();
   sum_in_registers(down, LoopLevel(blocks, block), x, across.blocks.width);
+  unswitch(pipeline, blocks, block);
 }
 
 void resize_halves(Func spans, Func pairs, Halving halving, Func output, int block_width,
@@ -116,7 +118,9 @@ void resize_pixels(WindowedResize stages, const OutputImageParam& input) {
   run_as_tasks(output, {yo, n});
   const Expr loads_four = input.dim(0).extent() == 4;
   output.specialize(loads_four && extent_of(output, c) == 4).vectorize(c);
-  output.specialize(loads_four && extent_of(output, c) == 3).vectorize(c).specialize(input.dim(1).stride() == 3);
+  output.specialize(loads_four && extent_of(output, c) == 3)
+      .vectorize(c)
+      .specialize(input.dim(1).stride() == 3);
   output.specialize(input.dim(0).extent() == 3 && extent_of(output, c) == 3).vectorize(c);
   output.specialize_fail("expected 3 or 4 channels");
   const Expr channels = select(loads_four, 4, 3);

@@ -16,6 +16,7 @@ halops_kernel(resize_windows GENERAL GPU_GENERAL ${as_opencv})
 halops_kernel(resize_x_first TUNED ${as_opencv})
 # Depth maps are common enough to skip the loader and the finisher.
 halops_kernel(resize_x_first NARROW TYPE uint16 WEIGHTS float32 EXTRA_FOR resize SERVES uint16)
+halops_kernel(resize_x_first NARROW TYPE float32 WEIGHTS float32 MODE paired EXTRA_FOR resize SERVES float32 ${HALOPS_STAGED_TYPES})
 foreach(pixel gray rgb rgba)
   halops_kernel(resize_halves NARROW TYPE uint8 MODE ${pixel} EXTRA_FOR resize SERVES uint8)
 endforeach()

@@ -30,7 +30,11 @@ struct TermInputs {
     has_rows_of(starts, shape.groups());
     has_rows_of(picks, shape.picks());
     has_rows_of(weights, halves * shape.picks());
-    Terms result{shape,         lambda(x, k, starts(x, term)), lambda(x, k, picks(x, shuffle)), {}, count,
+    Terms result{shape,
+                 lambda(x, k, starts(x, term)),
+                 lambda(x, k, picks(x, shuffle)),
+                 {},
+                 count,
                  shape.shuffles > 1 ? cast<bool>(0) : Expr(shares_windows)};
     for (int half = 0; half < halves; ++half)
       result.weights.push_back(lambda(x, k, weights(half * shape.picks() + x, shuffle)));
@@ -83,10 +87,8 @@ struct ResizeXFirst : KernelGenerator<ResizeXFirst> {
   }
 
   void schedule_cpu() {
-    const bool is_plain =
-        variant_mode == 0 && (weights_type == Int(16) || (from == Float(32) && weights_type == Float(32)));
-    schedules::cpu::resize_x_first(terms, across, down, output, along_y.spacing(),
-                                   contracts::x_first_outputs(vector_bytes, variant()), is_plain, tuning());
+    schedules::cpu::resize_x_first(get_pipeline(), terms, across, down, output, along_y.spacing(),
+                                   contracts::x_first_outputs(vector_bytes, variant()), tuning());
     schedules::cpu::shuffle_by_table(get_pipeline(), across.look_up, get_target());
     if (across.narrowing) schedules::cpu::pack_in_turns(get_pipeline(), *across.narrowing, get_target());
   }

@@ -147,10 +147,11 @@ class PlanesPlanner {
       const RowsResize upright{job_, sums, variant(sums), machine_};
       offers.push_back(x_first ? upright.x_first("resize_x_first") : upright.y_first("resize_y_first"));
       if (!x_first) offers.push_back(upright.by_pixels());
-      if (x_first && sums == Arithmetic::kFloat) {
+      if (x_first) offers.push_back(upright.as_signals());
+      if (x_first && sums == Arithmetic::kFloat && job_.input.channels.extent == 1) {
         RowsResize paired = upright;
         paired.variant.mode = contracts::kInPairs;
-        offers.insert(offers.end(), {upright.as_signals(), paired.as_signals()});
+        offers.insert(offers.end(), {paired.x_first("resize_x_first"), paired.as_signals()});
       }
       if (x_first && keeps_uint16(sums))
         offers.push_back(

@@ -15,7 +15,7 @@ using tables::TapTable;
 // Cycles for each vector.
 constexpr double kToTap = 0.9;
 constexpr double kToTerm = 2.3;
-constexpr double kToSecondShuffle = 1;
+constexpr double kToSecondShuffle = 1.6;
 constexpr double kToSharedTerm = 1.5;
 constexpr double kToStore = 0.7;
 constexpr double kToTranspose = 5;  // On the way in, and again on the way out.
@@ -52,7 +52,8 @@ struct Terms {
 Terms cheaper_terms(const PlaneResize& job, int64_t channels, const contracts::Variant& variant) {
   const tables::TermShape shape = contracts::term_shape(tables::kWindowBytes, variant);
   const double to_shuffle = variant.weights == HALOPS_INT32 ? kToTerm : kToSecondShuffle;
-  const double own = (kToTerm + to_shuffle * (shape.shuffles - 1)) * terms_of(job, channels, shape, shape.group_sums());
+  const double own =
+      (kToTerm + to_shuffle * (shape.shuffles - 1)) * terms_of(job, channels, shape, shape.group_sums());
   const double shared = kToSharedTerm * terms_of(job, channels, shape, 2 * shape.group_sums());
   return shared < own && shape.shuffles == 1 ? Terms{true, shared} : Terms{false, own};
 }
@@ -123,12 +124,14 @@ double staging(const PlaneResize& job, const PlaneKernel& kernel) {
 }
 
 // In flat rows of RGB, each pixel but the last can be loaded with the next one's red as a fourth channel.
-std::optional<Work> run_on_wide_pixels(const PlaneResize& job, const PlaneKernel& kernel, const Machine& machine) {
+std::optional<Work> run_on_wide_pixels(const PlaneResize& job, const PlaneKernel& kernel,
+                                       const Machine& machine) {
   if (job.input.channels.extent != 3 || !job.input.has_flat_rows() || !runs_directly(job, kernel, machine))
     return run_on_planes(job, kernel, machine);
   const std::vector<int32_t>& sources = job.columns->sources;
   const int64_t last = job.input.x.extent - 1;
-  const int64_t wide = (std::find(sources.begin(), sources.end(), last) - sources.begin()) / job.columns->taps;
+  const int64_t wide =
+      (std::find(sources.begin(), sources.end(), last) - sources.begin()) / job.columns->taps;
   Work work;
   for (const IndexRange outputs : {IndexRange{0, wide}, IndexRange{wide, job.output.x.extent}}) {
     if (outputs.size() == 0) continue;
@@ -196,8 +199,8 @@ Offer<Work> RowsResize::x_first(const char* name) const {
 
 Offer<Work> RowsResize::as_signals() const {
   const auto kernel = machine.find(contracts::resize_signals, variant);
-  if (!kernel || job.output.y.extent < contracts::kRowsToStep || !job.rows->is_identity() || has_wide_windows(job) ||
-      has_too_many_terms(job))
+  if (!kernel || job.output.y.extent < contracts::kRowsToStep || !job.rows->is_identity() ||
+      has_wide_windows(job) || has_too_many_terms(job))
     return {};
   const tables::TermShape shape = contracts::term_shape(kernel->vector_bytes, variant);
   const int64_t channels = job.input.channels.extent;
@@ -207,15 +210,21 @@ Offer<Work> RowsResize::as_signals() const {
   planes.least_input_width = divided_up(shape.window_elements(), channels);
   // A tile could have too few rows.
   if (!runs_directly(job, planes, machine)) return {};
-  planes.bind_columns = [*this, kernel, shape, channels, cheaper](TapTable columns, int64_t width) -> PlaneKernel::BindRows {
-    const contracts::TermArguments terms = term_arguments(std::move(columns), arithmetic, {channels, width * channels}, shape, cheaper.share_windows);
-    return [*this, kernel, terms](const TapTable& /*rows*/, const Pixels& input, const Pixels& output, Axes outer) {
-      return Step(kernel, contracts::ResizeSignalsArguments{input.flat_view(kInput), terms, output.flat_view(kOutput)}, std::move(outer),
-                  job.work_of_output());
+  planes.bind_columns = [*this, kernel, shape, channels, cheaper](TapTable columns,
+                                                                  int64_t width) -> PlaneKernel::BindRows {
+    const contracts::TermArguments terms = term_arguments(
+        std::move(columns), arithmetic, {channels, width * channels}, shape, cheaper.share_windows);
+    return [*this, kernel, terms](const TapTable& /*rows*/, const Pixels& input, const Pixels& output,
+                                  Axes outer) {
+      return Step(
+          kernel,
+          contracts::ResizeSignalsArguments{input.flat_view(kInput), terms, output.flat_view(kOutput)},
+          std::move(outer), job.work_of_output());
     };
   };
   const double to_vector = cheaper.cycles + kToStore;
-  const double vectors = static_cast<double>(job.output.elements()) / lanes_of(kernel->vector_bytes, variant) *
+  const double vectors = static_cast<double>(job.output.elements()) /
+                         lanes_of(kernel->vector_bytes, variant) *
                          waste(job.output.row_elements(), shape.sums());
   return {"resize_signals", [*this, planes] { return run_on_planes(job, planes, machine); },
           vectors * to_vector};
