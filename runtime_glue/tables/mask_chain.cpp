@@ -4,10 +4,14 @@
 #include <cmath>
 #include <cstring>
 
+#include "tables/mask_cover.h"
+
 namespace halops::tables {
 namespace {
 
 constexpr int64_t kStoreCost = 4;
+// The first rows come from the image and not from a cache, and more than a few take a loop.
+constexpr int32_t kFewRows = 5;
 
 struct Run {
   int32_t x, y, length;
@@ -104,6 +108,57 @@ MaskChain chain_for_runs(const std::vector<Run>& runs) {
   return best;
 }
 
+int32_t shortest_column_run(const Mask& mask) {
+  int32_t shortest = mask.rows;
+  for (int32_t x = 0; x < mask.columns; ++x) {
+    for (int32_t y = 0, length = 0; y <= mask.rows; ++y, ++length) {
+      if (y < mask.rows && mask.is_set[y * mask.columns + x] != 0) continue;
+      if (length > 0) shortest = std::min(shortest, length);
+      length = -1;
+    }
+  }
+  return shortest;
+}
+
+// The levels grow to this size, first along x.
+MaskChain by_rectangles(const Mask& mask, int32_t first_rows, MaskRectangle largest) {
+  const auto links_for = [](int32_t factor) { return factor == 1 ? 0 : factor <= kFewRows ? 1 : 2; };
+  const std::vector<int32_t> widths = lengths_towards(largest.columns, links_for(largest.columns), false);
+  const int32_t growth = pieces_to_cover(largest.rows, first_rows);
+  std::vector<int32_t> heights = lengths_towards(growth, links_for(growth), false);
+  for (int32_t& height : heights) height = std::min(height * first_rows, largest.rows);
+
+  MaskChain chain;
+  chain.first_rows = first_rows;
+  add_links(chain, widths, false);
+  add_links(chain, heights, true);
+  std::vector<MaskRectangle> sizes;
+  for (const int32_t width : widths) sizes.push_back({width, first_rows});
+  for (size_t i = 1; i < heights.size(); ++i) sizes.push_back({largest.columns, heights[i]});
+  chain.taps = cover_by_rectangles(mask, sizes);
+  return chain;
+}
+
+// A round mask has fewer corners than its rows have ends.
+MaskChain chain_for_shape(const Mask& mask) {
+  // The search grows with the rectangles' area, and a ragged mask would gain nothing from it.
+  constexpr int32_t kLargestSide = 128;
+  const std::vector<Run> runs = runs_of(mask);
+  MaskChain best = chain_for_runs(runs);
+  if (std::max(mask.columns, mask.rows) > kLargestSide || runs.size() > 2 * static_cast<size_t>(mask.rows))
+    return best;
+  const int32_t column = std::min<int32_t>(shortest_column_run(mask), kFewRows);
+  keep_cheaper(best, by_rectangles(mask, column, {1, column}));
+  for (const int32_t side : {3, 4, 5, 9, 15, 25}) {
+    if (3 * side > 2 * std::min(mask.columns, mask.rows)) break;
+    const int32_t first_rows = std::min(column, side);
+    keep_cheaper(best, by_rectangles(mask, first_rows, {side, side}));
+    if (first_rows > 1 && first_rows < side)
+      keep_cheaper(best, by_rectangles(mask, first_rows, {side, first_rows}));
+  }
+  return best;
+}
+
 MaskChain chain_for_box(const Mask& mask, bool may_scan) {
   MaskChain best = as_box(mask, 0, 0);
   for (int links = 0; may_gain_from(best, links); ++links) {
@@ -120,8 +175,6 @@ MaskChain chain_for_box(const Mask& mask, bool may_scan) {
 }  // namespace
 
 int64_t MaskChain::cost() const {
-  // The first rows come from the image and not from a cache, and more than a few take a loop.
-  constexpr int64_t kFewRows = 5;
   constexpr int64_t kScanCost = 10;
   int64_t total = scans ? kScanCost : first_rows + std::max<int64_t>(first_rows - kFewRows, 0);
   for (const MaskTaps& link : links) total += static_cast<int64_t>(link.size()) + 1 + kStoreCost;
@@ -131,7 +184,7 @@ int64_t MaskChain::cost() const {
 
 MaskChain decompose(const Mask& mask, bool may_scan) {
   const bool is_box = std::memchr(mask.is_set.data(), 0, mask.is_set.size()) == nullptr;
-  return is_box ? chain_for_box(mask, may_scan) : chain_for_runs(runs_of(mask));
+  return is_box ? chain_for_box(mask, may_scan) : chain_for_shape(mask);
 }
 
 }  // namespace halops::tables
