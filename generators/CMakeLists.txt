@@ -51,6 +51,7 @@ target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms
 target_sources(halops_moves_schedules PRIVATE ../schedules/cpu/instructions.cpp ../schedules/cpu/transpose.cpp
                ../schedules/cpu/unswitch.cpp)
 target_link_libraries(halops_sample_schedules PRIVATE halops_moves_schedules)
+target_link_libraries(halops_morphology_schedules PRIVATE halops_moves_schedules)
 target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms halops_moves_schedules)
 target_sources(halops_resize_schedules PRIVATE ../schedules/cpu/strips.cpp)
 target_sources(halops_sample_schedules PRIVATE ../schedules/cpu/branches.cpp)

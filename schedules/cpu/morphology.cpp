@@ -4,6 +4,7 @@
 #include <array>
 
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/unswitch.h"
 
 namespace halops::schedules::cpu {
 
@@ -249,14 +250,16 @@ void dilate_small(WeightedStages stages, Func results, const RDom& piece, const 
   stages.weights.compute_at(output, plane).hoist_storage(output, task);
 }
 
-void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, Func output,
-                 const MaskShape& mask, const Tuning& tuning) {
+void dilate_flat(const Pipeline& pipeline, RunningMaximum maxima, StagedRows first, FlatDilation stages,
+                 Func output, const MaskShape& mask, const Tuning& tuning) {
   const int lanes = tuning.vector_bytes / output.type().bytes();
   const Group group(kSideBySide * lanes, tuning.morphology.flat_growth, extent_of(output, x));
   // Neighbouring strips stage the rows between them twice, so a strip is several windows high.
-  const Expr strip_rows = even_tile(extent_of(output, y), 8 + 4 * min(mask.reach_y, 1 << 20));
+  const Expr strip_rows = even_tile(extent_of(output, y), 16 + 4 * min(mask.reach_y, 1 << 20));
+  // The rows of a tall window stay in cache only if they are short.
+  const Expr tile_bytes = select(mask.reach_y <= 4, 8192, 2048);
   output.split(y, yo, yi, strip_rows, TailStrategy::GuardWithIf)
-      .split(x, xo, xi, even_tile(extent_of(output, x), 2048 / output.type().bytes(), group.width()),
+      .split(x, xo, xi, even_tile(extent_of(output, x), tile_bytes / output.type().bytes(), group.width()),
              TailStrategy::ShiftInwards)
       .split(xi, block, lane, group.width(), TailStrategy::ShiftInwards)
       .reorder(lane, block, yi, xo, yo)
@@ -276,10 +279,9 @@ void dilate_flat(RunningMaximum maxima, StagedRows first, FlatDilation stages, F
   first.rows.compute_at(output, task);
   maximum_in_registers(maxima, LoopLevel(first.rows, first.chunk), kSideBySide * lanes, c);
   const RunningMaximum::Update& run = maxima.updates[0];
-  for (const int rows : {1, kUnrolledTaps[0], kUnrolledTaps[1]}) {
+  for (const int rows : {1, kUnrolledTaps[0], kUnrolledTaps[1]})
     maxima.best.update().specialize(run.count == rows).unroll(run.tap);
-    first.rows.update(first.rows.num_update_definitions() - 1).specialize(run.count == rows);
-  }
+  unswitch(pipeline, first.rows, first.chunk);
 }
 
 // Both scans should stay in the L2 cache. The rows of a box beyond a strip are read again for each strip.

@@ -49,8 +49,9 @@ struct MaskShape {
   Halide::Expr reach_y, depth;
 };
 
-void dilate_flat(algorithms::RunningMaximum maxima, StagedRows first, algorithms::FlatDilation stages,
-                 Halide::Func output, const MaskShape& mask, const Tuning& tuning);
+void dilate_flat(const Halide::Pipeline& pipeline, algorithms::RunningMaximum maxima, StagedRows first,
+                 algorithms::FlatDilation stages, Halide::Func output, const MaskShape& mask,
+                 const Tuning& tuning);
 void dilate_box(algorithms::RowScans scans, StagedRows first, algorithms::FlatDilation stages,
                 Halide::Func output, const Halide::Expr& strip_rows, const Tuning& tuning);
 

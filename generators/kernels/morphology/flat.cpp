@@ -58,11 +58,14 @@ struct Chain : KernelGenerator<Form> {
     return min(chunk * group(), width() - group()) + lane;
   }
 
-  Func chunks() {
-    Expr pixel = comparable(input(index_into(column(c, x), width()), y, n));
+  Func chunks() { return lambda(c, x, y, n, comparable(input(index_into(column(c, x), width()), y, n))); }
+
+  // Chunks that each ask for the next few, of the row that is this far below.
+  Func prefetching(const Func& chunks, const Expr& rows_below) {
+    Expr pixel = chunks(c, x, y, n);
     for (int line = 0; line < group() * input.type().bytes(); line += 64)
-      pixel =
-          after_prefetch(input, {column(c, x) + (kPrefetchBytes + line) / input.type().bytes(), y, n}, pixel);
+      pixel = after_prefetch(
+          input, {column(c, x) + (kPrefetchBytes + line) / input.type().bytes(), y + rows_below, n}, pixel);
     return lambda(c, x, y, n, pixel);
   }
 
@@ -136,13 +139,14 @@ struct DilateFlat : Chain<DilateFlat, false> {
 
   void define() {
     maxima = dilate_rows(chunks(), row_run());
-    stage_first_level(maxima.best);
+    // The rows above were read for the last run.
+    stage_first_level(prefetching(maxima.best, (run_rows - 1) * run_step));
     chain(first.rows, stride_y);
   }
   void define_for_gpu() { define_plainly(1); }
 
   void schedule_cpu() {
-    schedules::cpu::dilate_flat(maxima, first, stages, output, {reach[1], depth}, tuning());
+    schedules::cpu::dilate_flat(get_pipeline(), maxima, first, stages, output, {reach[1], depth}, tuning());
   }
   void schedule_gpu() { schedules::cuda::dilate_flat(first.rows, stages, output, level_reaches()); }
 };
@@ -153,7 +157,7 @@ struct DilateBox : Chain<DilateBox, true> {
   Expr strip_rows() const { return schedules::cpu::rows_to_scan(run_rows); }
 
   void define() {
-    scans = scan_rows(chunks(), row_run(), -before[1], strip_rows());
+    scans = scan_rows(prefetching(chunks(), 0), row_run(), -before[1], strip_rows());
     stage_first_level(scans.best);
     chain(first.rows, 1);
   }
