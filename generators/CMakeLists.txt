@@ -49,7 +49,7 @@ halops_add_stages(morphology morphology)
 halops_add_stages(preprocess preprocess)
 target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms halops_moves_algorithms)
 target_sources(halops_moves_schedules PRIVATE ../schedules/cpu/instructions.cpp ../schedules/cpu/transpose.cpp
-               ../schedules/cpu/unswitch.cpp)
+               ../schedules/cpu/interleave.cpp ../schedules/cpu/unswitch.cpp)
 target_link_libraries(halops_sample_schedules PRIVATE halops_moves_schedules)
 target_link_libraries(halops_morphology_schedules PRIVATE halops_moves_schedules)
 target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms halops_moves_schedules)

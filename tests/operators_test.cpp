@@ -174,7 +174,8 @@ TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
   if (!has_narrow_kernels(GetParam())) GTEST_SKIP() << "the target lacks most of their kernels";
   const std::vector<std::pair<Draw, std::vector<const char*>>> candidates = {
       {draw_filtered_resize,
-       {"resize_rows", "resize_x_first", "resize_y_first", "resize_signals", "resize_pixels", "resize_crosswise"}},
+       {"resize_rows", "resize_x_first", "resize_y_first", "resize_signals", "resize_pixels",
+        "resize_crosswise"}},
       {draw_nearest_resize, {"gather_runs", "copy_columns"}},
       {draw_grid_sample,
        {"sample_channels", "sample_loaded", "sample_strided", "sample_any_channels", "sample_any_strided"}},
@@ -185,7 +186,7 @@ TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
        {"dilate_across_planes", "dilate_flat", "dilate_rows", "dilate_pixels", "dilate_channels",
         "dilate_planes", "dilate_staged", "dilate_staged_for_chain", "dilate_crosswise",
         "dilate_crosswise_for_chain", "dilate_general"}},
-      {draw_pad, {"pad_by_overwriting", "pad_rows"}},
+      {draw_pad, {"pad_by_overwriting", "pad_rows", "pad_by_slabs"}},
       {draw_depth_to_space, {"deinterleave", "transpose", "copy_columns"}},
       {draw_preprocess, {"preprocess_tuned", "preprocess_general"}},
   };

@@ -11,9 +11,9 @@ namespace halops::schedules::arm {
 inline cpu::Tuning tuning(int vector_bytes) {
   cpu::Tuning choices{};
   choices.vector_bytes = vector_bytes;
+  choices.interleaves_in_registers = false;
   choices.resize.shuffles_by_table = true;
   choices.sample.channel_vectors = 4;
-  choices.sample.interleaves_by_blends = false;
   choices.sample.grid_growth = 4;
   // Each maximum needs a register for its sum too, so eight rows would spill.
   choices.morphology.weighted_rows = 6;

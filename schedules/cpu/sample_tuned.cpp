@@ -2,6 +2,7 @@
 
 #include "contracts/sample.h"
 #include "schedules/cpu/branches.h"
+#include "schedules/cpu/interleave.h"
 #include "schedules/cpu/loops.h"
 
 namespace halops::schedules::cpu {
@@ -100,7 +101,7 @@ void sample_words(SampleStages stages, const std::vector<WordStages>& words, con
     output.vectorize(c);
   } else if (channels > 1) {
     output.unroll(c);
-    if (channels == 3 && tuning.sample.interleaves_by_blends) interleave_by_blends(source.pipeline);
+    if (tuning.interleaves_in_registers) interleave_within_groups(source.pipeline);
   } else {
     output.reorder(lane, block, yi, c);
   }

@@ -84,30 +84,6 @@ class PixelsByShuffle : public IRMutator {
   int lanes_;
 };
 
-// The lanes are no multiple of 3, so a channel's values all go to different lanes.
-class InterleavingByBlends : public IRMutator {
-  using IRMutator::visit;
-
-  Expr visit(const Shuffle* op) override {
-    constexpr int kChannels = 3;
-    if (!op->is_interleave() || op->vectors.size() != kChannels || op->type.bits() != 32)
-      return IRMutator::visit(op);
-    const int lanes = op->type.lanes() / kChannels;
-    std::vector<Expr> results(kChannels);
-    for (int channel = 0; channel < kChannels; ++channel) {
-      std::vector<int> picks(lanes);
-      for (int pixel = 0; pixel < lanes; ++pixel) picks[(kChannels * pixel + channel) % lanes] = pixel;
-      const Expr placed = Shuffle::make({mutate(op->vectors[channel])}, picks);
-      for (int part = 0; part < kChannels; ++part) {
-        for (int lane = 0; lane < lanes; ++lane)
-          picks[lane] = (part * lanes + lane) % kChannels == channel ? lanes + lane : lane;
-        results[part] = channel == 0 ? placed : Shuffle::make({results[part], placed}, picks);
-      }
-    }
-    return common_subexpression_elimination(Shuffle::make_concat(results));
-  }
-};
-
 }  // namespace
 
 void gather_words(Pipeline pipeline, WordStages stages, const LoopLevel& loop, int lanes) {
@@ -131,7 +107,5 @@ void store_pixels(Pipeline pipeline, Func pixels, const Func& output, const Loop
   pixels.compute_at(loop).bound_extent(x, lanes).vectorize(x);
   pipeline.add_custom_lowering_pass(new PixelsByShuffle(pixels, output, lanes));
 }
-
-void interleave_by_blends(Pipeline pipeline) { pipeline.add_custom_lowering_pass(new InterleavingByBlends); }
 
 }  // namespace halops::schedules::cpu

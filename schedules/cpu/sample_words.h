@@ -9,7 +9,7 @@ namespace halops::schedules::cpu {
 // Both are over (px, py, pz, c, x, y, z, n).
 struct WordStages {
   Halide::Func words;
-  Halide::Func halves = {};  // Of words of 64 bits, where px counts halves.
+  Halide::Func halves = {};     // Of words of 64 bits, where px counts halves.
   bool come_in_groups = false;  // Words have 32 bits, and each four lie side by side in the image.
 };
 
@@ -19,10 +19,6 @@ void gather_words(Halide::Pipeline pipeline, WordStages stages, const Halide::Lo
 // `output` is over (c, x, ...), with dense pixels, and takes byte c of the word pixels(x, ...).
 void store_pixels(Halide::Pipeline pipeline, Halide::Func pixels, const Halide::Func& output,
                   const Halide::LoopLevel& loop, int lanes);
-
-// Three vectors of 32-bit lanes are interleaved by a shuffle of each and six blends. LLVM takes forty
-// shuffles.
-void interleave_by_blends(Halide::Pipeline pipeline);
 
 }  // namespace halops::schedules::cpu
 

@@ -20,9 +20,9 @@ struct Column {
   int lanes() const { return load->type.lanes(); }
 
   Expr value() const {
-    const Expr zipped = zipped_rows(0, std::min(lanes(), row_width));
-    if (lanes() >= row_width) return zipped;
-    return Shuffle::make_slice(zipped, place % (row_width / lanes()) * lanes(), 1, lanes());
+    const Expr columns = zipped_rows(0, std::min(lanes(), row_width));
+    if (lanes() >= row_width) return columns;
+    return Shuffle::make_slice(columns, place % (row_width / lanes()) * lanes(), 1, lanes());
   }
 
   // Each group of the vector has its own rows.
@@ -36,19 +36,12 @@ struct Column {
     return Shuffle::make_concat(groups);
   }
 
-  // The part of these rows that has the place, column by column. As in x86's unpack and ARM's zip, nothing
-  // leaves its group.
+  // The part of these rows that has the place, column by column.
   Expr zipped_rows(int first, int count) const {
     if (count == 1) return stacked(first);
     const int run = count / 2;
-    const int half = place / (row_width / count) % 2;
-    const int width = std::max(lanes(), row_width);
-    std::vector<int> picks(width);
-    for (int i = 0; i < width; ++i) {
-      const int within_group = half * row_width / 2 + i % row_width / count * run + i % run;
-      picks[i] = i / run % 2 * width + i / row_width * row_width + within_group;
-    }
-    return Shuffle::make({zipped_rows(first, run), zipped_rows(first + run, run)}, picks);
+    return zipped(zipped_rows(first, run), zipped_rows(first + run, run), row_width, run,
+                  place / (row_width / count) % 2);
   }
 };
 
@@ -71,7 +64,8 @@ class ColumnsByShuffles : public IRMutator {
         << name_ << " is not read in vectors, from registers: " << op->index;
     const auto first = static_cast<int>(*as_const_int(ramp->base));
     const int place = first % row_width_;
-    return Column{op, first - place, static_cast<int>(*as_const_int(ramp->stride)), row_width_, place}.value();
+    return Column{op, first - place, static_cast<int>(*as_const_int(ramp->stride)), row_width_, place}
+        .value();
   }
 
   std::string name_;
@@ -79,6 +73,16 @@ class ColumnsByShuffles : public IRMutator {
 };
 
 }  // namespace
+
+Expr zipped(const Expr& a, const Expr& b, int group, int run, int half) {
+  const int lanes = a.type().lanes();
+  std::vector<int> picks(lanes);
+  for (int i = 0; i < lanes; ++i) {
+    const int within_group = half * group / 2 + i % group / (2 * run) * run + i % run;
+    picks[i] = i / run % 2 * lanes + i / group * group + within_group;
+  }
+  return Shuffle::make({a, b}, picks);
+}
 
 void read_transposed(Pipeline pipeline, Func tile, const Var& row, int lanes) {
   // Halide would rewrite a load whose stride is less than its lanes.

@@ -6,6 +6,9 @@
 
 namespace halops::schedules::cpu {
 
+// One half of each group of two vectors' lanes, taken in turns, `run` at a time: x86's unpack and ARM's zip.
+Halide::Expr zipped(const Halide::Expr& a, const Halide::Expr& b, int group, int run, int half);
+
 // `tile` is scheduled into registers, in vectors of up to 128 bits along `row`, and is read in vectors of up
 // to `lanes` along another axis. Loads then stack its rows, and each round after that is one native shuffle
 // for each vector.

@@ -7,15 +7,15 @@ namespace halops::schedules::cpu {
 // Each `growth` multiplies a Group of vectors that run side by side.
 struct Tuning {
   int vector_bytes;
+  bool interleaves_in_registers;  // For want of a store that interleaves vectors.
 
   struct Resize {
     bool shuffles_by_table;  // If not, a term is many instructions, and is not worth unrolling.
   } resize;
 
   struct Sample {
-    int channel_vectors;         // The most that share one pixel's weights.
-    bool interleaves_by_blends;  // For want of a store that interleaves three vectors.
-    int grid_growth;             // Of affine_grid's rows.
+    int channel_vectors;  // The most that share one pixel's weights.
+    int grid_growth;      // Of affine_grid's rows.
   } sample;
 
   struct Morphology {

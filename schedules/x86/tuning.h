@@ -10,9 +10,9 @@ namespace halops::schedules::x86 {
 inline cpu::Tuning tuning(int vector_bytes) {
   cpu::Tuning choices{};
   choices.vector_bytes = vector_bytes;
+  choices.interleaves_in_registers = true;
   choices.resize.shuffles_by_table = vector_bytes > 16;
   choices.sample.channel_vectors = 1;
-  choices.sample.interleaves_by_blends = vector_bytes > 16;
   choices.sample.grid_growth = 1;
   // Their maxima fill half of the registers.
   choices.morphology.weighted_rows = 4;

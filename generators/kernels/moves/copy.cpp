@@ -1,6 +1,7 @@
 // Copies between views: contracts::CopyArguments.
 #include "algorithms/moves.h"
 #include "kernels/common/kernel_generator.h"
+#include "schedules/cpu/interleave.h"
 #include "schedules/cpu/loops.h"
 #include "schedules/cpu/moves.h"
 #include "schedules/cuda/moves.h"
@@ -46,7 +47,10 @@ struct CopyPairs : Copy<CopyPairs, 0, 0> {
 };
 
 struct Interleave : Copy<Interleave, 1, 0> {
-  void schedule_cpu() { schedules::cpu::move_lanes(output, output, tuning()); }
+  void schedule_cpu() {
+    schedules::cpu::move_lanes(output, output, tuning());
+    if (tuning().interleaves_in_registers) schedules::cpu::interleave_within_groups(get_pipeline());
+  }
 };
 
 struct Deinterleave : Copy<Deinterleave, 0, 1> {

@@ -73,9 +73,9 @@ class PadPlanner {
     const auto is_empty = [](const PadAxis& axis) { return axis.kept.extent == 0; };
     if (std::any_of(axes_.begin(), axes_.end(), is_empty)) return only(fill(axes_));
     if (machine_.is_gpu()) return only(on_gpu());
-    auto work =
-        first_of<Work>(*this, {&PadPlanner::by_shuffling, &PadPlanner::by_overwriting, &PadPlanner::by_rows});
-    return work ? *std::move(work) : only(by_elements());
+    return first_of<Work>(*this, {&PadPlanner::by_shuffling, &PadPlanner::by_overwriting,
+                                  &PadPlanner::by_rows, &PadPlanner::by_slabs})
+        .value();
   }
 
  private:
@@ -135,20 +135,49 @@ class PadPlanner {
     return false;
   }
 
+  Work copy_inside() const {
+    Axes inside;
+    int64_t output_offset = 0;
+    for (const PadAxis& axis : axes_) {
+      inside.push_back(axis.kept);
+      output_offset += axis.before * axis.kept.stride[kOutput];
+    }
+    Step copy = copy_step(inside, element_bytes_, machine_);
+    copy.shift(kInput, input_offset_).shift(kOutput, output_offset);
+    return only(std::move(copy));
+  }
+
+  // For any view. The moves copy it, and only the slabs on either side of each axis go element by element.
+  Offer<Work> by_slabs() const {
+    return {"pad_by_slabs", [this] {
+              Work work;
+              PadPlanner slab = *this;
+              int64_t offset = 0;
+              for (PadAxis& axis : slab.axes_) {
+                const auto [kept, before, after] = axis;
+                const int64_t stride = kept.stride[kOutput];
+                // A negative pad crops the image away.
+                for (const PadAxis& side :
+                     {PadAxis{kept, before, -kept.extent}, PadAxis{kept, -kept.extent, after}}) {
+                  axis = side;
+                  if (!side.is_padded()) continue;
+                  append(work, only(mode_ == HALOPS_PAD_CONSTANT ? fill(slab.axes_) : slab.by_elements()),
+                         offset + (before - side.before) * stride);
+                }
+                axis = {kept};
+                offset += before * stride;
+              }
+              append(work, copy_inside());
+              return work;
+            }};
+  }
+
   // Fills the whole output in long runs and copies the input over it, which beats a test for each border.
   Offer<Work> by_overwriting() const {
     if (mode_ != HALOPS_PAD_CONSTANT || !has_rows_within(kMostOverwrittenBytes)) return {};
     return {"pad_by_overwriting", [this] {
-              Axes inside;
-              int64_t output_offset = 0;
-              for (const PadAxis& axis : axes_) {
-                inside.push_back(axis.kept);
-                output_offset += axis.before * axis.kept.stride[kOutput];
-              }
-              Step copy = copy_step(inside, element_bytes_, machine_);
-              copy.shift(kInput, input_offset_);
               Work work = only(fill(axes_));
-              append(work, only(std::move(copy)), output_offset);
+              append(work, copy_inside());
               return work;
             }};
   }
@@ -193,6 +222,9 @@ class PadPlanner {
       own.erase(own.begin());
     }
     const PadAxis pixels = own[0];
+    // As where small pixels have gaps between them.
+    if (!pixels.is_padded() && own.size() > 1 && pixel_bytes < tables::kGroupBytes && pixel_elements == 1)
+      return {};
     own[0] = {{pixels.kept.extent * pixel_elements, {element_bytes_, 0, element_bytes_}}};
     std::vector<PadAxis> border = own;
     Axes outer = choose_own(own, 3);
