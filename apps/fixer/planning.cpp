@@ -95,8 +95,9 @@ void record_plan(const halops_plan& plan) {
     for (const glue::Task& task : part.work) scratch_bytes = std::max(scratch_bytes, task.scratch_bytes);
   }
   if (scratch_bytes > 0) recording->pipeline.scratch = {"scratch", Tensor(HALOPS_UINT8, {scratch_bytes})};
-  for (const auto& [call, work] : plan.parts) {
-    for (const glue::Task& task : work)
+  for (const glue::Part& part : plan.parts) {
+    const glue::Operands& call = part.operands;
+    for (const glue::Task& task : part.work)
       record_task(task, {call[glue::kInput].data, call[glue::kSecond].data, call[glue::kOutput].data});
   }
 }

@@ -76,7 +76,11 @@ void halops_plan::run(const halops_tensor* inputs, const halops_tensor& output,
   const auto run_in = [&](Workspace& workspace) {
     workspace.begin_run(context.scratch);
     for (const Part& part : parts) {
-      for (const Task& task : part.work) task.run(data_of(part), context, workspace);
+      if (part.runs_in_any_order) {
+        run_in_any_order(part.work, data_of(part), context, workspace);
+      } else {
+        for (const Task& task : part.work) task.run(data_of(part), context, workspace);
+      }
     }
   };
   if (!workspaces) {

@@ -88,13 +88,32 @@ struct Run {
 };
 
 // Cheap calls are not worth waking threads for.
-int32_t threads_for(const Task& task, const halops_context& context) {
-  const Step& main = task.main_step();
-  if (is_gpu(main.kernel().identity.target)) return 1;
-  const auto tiles = static_cast<double>(task.tiles.size()) * static_cast<double>(index_count(task.outer));
-  const double worthwhile = 1 + (tiles == 1 ? main.work_of_call() : tiles * main.work()) / kBytesPerThread;
+int32_t threads_for(double work, const halops_context& context) {
+  const double worthwhile = 1 + work / kBytesPerThread;
   return worthwhile < 2 ? 1 : static_cast<int32_t>(std::min<double>(allowed_threads(context), worthwhile));
 }
+
+// What threads could share at once.
+double shared_work(const Task& task) {
+  const Step& main = task.main_step();
+  if (is_gpu(main.kernel().identity.target)) return 0;
+  const auto tiles = static_cast<double>(task.tiles.size()) * static_cast<double>(index_count(task.outer));
+  return tiles == 1 ? main.work_of_call() : tiles * main.work();
+}
+
+struct RunOfTasks {
+  const Work& work;
+  const TensorData& data;
+
+  static int run_all(void* self) {
+    const RunOfTasks& all = *static_cast<const RunOfTasks*>(self);
+    return for_each_index(static_cast<int64_t>(all.work.size()), [&](int64_t index) {
+      const Task& task = all.work[index];
+      Run run{task, task.moved(all.data), nullptr, 1};
+      return Run::run_all(&run);
+    });
+  }
+};
 
 }  // namespace
 
@@ -109,13 +128,31 @@ TensorData Link::bound(const TensorData& tensors, void* scratch) const {
 }
 
 void Task::run(TensorData data, const halops_context& context, Workspace& workspace) const {
-  data = advanced(data, Axis{1, offsets}, 1);
+  data = moved(data);
   for (int64_t part = 0; part < deferred_parts; ++part) {
     for (const Task& task : plan_part(part)) task.run(data, context, workspace);
   }
   if (tiles.empty()) return;
-  Run run{*this, data, context.stream, threads_for(*this, context)};
+  Run run{*this, data, context.stream, threads_for(shared_work(*this), context)};
   call_kernels(Run::run_all, &run, context.pool, run.threads, workspace);
+}
+
+void run_in_any_order(const Work& work, const TensorData& data, const halops_context& context,
+                      Workspace& workspace) {
+  double total = 0;
+  double largest = 0;
+  for (const Task& task : work) {
+    total += shared_work(task);
+    largest = std::max(largest, shared_work(task));
+  }
+  // Threads take whole tasks only where each gets several.
+  constexpr int kTasksToThread = 2;
+  const int threads = threads_for(total, context);
+  if (threads > 1 && total >= kTasksToThread * threads * largest) {
+    RunOfTasks run{work, data};
+    return call_kernels(RunOfTasks::run_all, &run, context.pool, threads, workspace);
+  }
+  for (const Task& task : work) task.run(data, context, workspace);
 }
 
 Work only(Task task) {

@@ -57,8 +57,13 @@ struct Task {
 
   const Step& main_step() const { return tiles.front()[main_link].step; }
 
+  TensorData moved(const TensorData& data) const { return advanced(data, Axis{1, offsets}, 1); }
   void run(TensorData data, const halops_context& context, Workspace& workspace) const;
 };
+
+// For tasks that all have tiles, and of which none needs another's result.
+void run_in_any_order(const Work& work, const TensorData& data, const halops_context& context,
+                      Workspace& workspace);
 
 Work only(Task task);
 Work only(Link link);

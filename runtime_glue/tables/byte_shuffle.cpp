@@ -7,8 +7,6 @@
 namespace halops::tables {
 namespace {
 
-constexpr int32_t kTaken = kNoSource;
-
 // Calls window(nth, start) and then pick(output, element), and returns the number of windows. Each starts at
 // the lowest input that is still wanted.
 template <typename Window, typename Pick>
@@ -17,11 +15,11 @@ int deal(const int32_t* sources, int count, int32_t last_start, Window window, P
   std::copy_n(sources, count, wanted.begin());
   int32_t lowest = *std::min_element(sources, sources + count);
   int windows = 0;
-  for (; lowest != kTaken; ++windows) {
-    const int32_t start = std::min(std::exchange(lowest, kTaken), last_start);
+  for (; lowest != kNoSource; ++windows) {
+    const int32_t start = std::min(std::exchange(lowest, kNoSource), last_start);
     window(windows, start);
     for (int i = 0; i < count; ++i) {
-      if (wanted[i] - start < count) pick(i, std::exchange(wanted[i], kTaken) - start);
+      if (wanted[i] - start < count) pick(i, std::exchange(wanted[i], kNoSource) - start);
       lowest = std::min(lowest, wanted[i]);
     }
   }
@@ -36,7 +34,7 @@ std::optional<ByteShuffle> as_byte_shuffle(const std::vector<int32_t>& sources, 
   const int count = kGroupBytes / element_bytes;
   const int groups = vector_bytes / kGroupBytes;
   if (std::min(outputs, input_extent) < count ||
-      std::max(outputs, input_extent) * element_bytes >= kTaken - vector_bytes)
+      std::max(outputs, input_extent) * element_bytes >= kNoSource - vector_bytes)
     return {};
   const int64_t lanes = vector_bytes / element_bytes;
   const int64_t vectors = (outputs - 1) / lanes + 1;

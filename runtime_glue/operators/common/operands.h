@@ -44,6 +44,7 @@ void expect_computable(halops_dtype input, halops_dtype output, bool only_moves,
 struct Part {
   Operands operands;
   Work work = {};
+  bool runs_in_any_order = false;
 };
 using Parts = std::vector<Part>;
 

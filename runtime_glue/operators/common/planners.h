@@ -19,9 +19,9 @@ template <typename Options>
 void plan_one(const Descriptor& descriptor,
               Work (*plan)(const Operands&, const Options&, halops_dtype, const Machine&), Parts& parts,
               const void* options, const Machine& machine) {
-  auto& [call, work] = parts.front();
-  work = plan(call, *static_cast<const Options*>(options),
-              descriptor.output_dtype(call[kInput].dtype, options), machine);
+  const Operands& call = parts.front().operands;
+  parts.front().work = plan(call, *static_cast<const Options*>(options),
+                            descriptor.output_dtype(call[kInput].dtype, options), machine);
 }
 
 }  // namespace halops::glue

@@ -68,10 +68,13 @@ class DensePlanner {
   Offer<Link> by_small_planes() const {
     constexpr int64_t kMostRowBytes = 512;
     constexpr int64_t kMostStaged = 1 << 15;
-    const int64_t width = job_.input.x.extent;
-    const int64_t row_bytes = padded_width() * sum_bytes_;
-    if (job_.channels() > 1 || !has_flat_rows_ || width < contracts::kLeastSmallRow ||
-        row_bytes > kMostRowBytes || padded_height() > kMostStaged / padded_width())
+    // A mask is the same for each channel, so those can be part of the row.
+    const int64_t channels = job_.channels();
+    if (!has_flat_rows_ || (channels > 1 && (!job_.is_mask() || job_.x.stride > 1))) return {};
+    const int64_t width = job_.input.row_elements();
+    const int64_t row_bytes = padded_width() * channels * sum_bytes_;
+    if (width < contracts::kLeastSmallRow || row_bytes > kMostRowBytes ||
+        padded_height() > kMostStaged / (padded_width() * channels))
       return {};
 
     // It also sums the windows that start in the padding after a row, and those that a stride skips. These
@@ -79,12 +82,13 @@ class DensePlanner {
     constexpr int64_t kMostWastedSums = 48;
     constexpr int64_t kMostStridedBytes = 5120;
     const int64_t row_sum_bytes = row_bytes * job_.tap_count();
-    const bool wastes = job_.tap_count() * job_.x.reach() > kMostWastedSums * width ||
+    const bool wastes = job_.tap_count() * job_.x.reach() * channels > kMostWastedSums * width ||
                         (job_.is_strided() && row_sum_bytes > kMostStridedBytes);
     // A mask's own kernels share maxima between taps. A row costs them this many bytes of sums for each tap
-    // of the mask's two sides.
+    // of the mask's two sides, and may be widened by a third to fit them.
     constexpr int64_t kChainBytesToTap = 400;
-    const bool may_share = job_.is_mask() && job_.x.stride == 1 && width >= kNarrowRow &&
+    const bool may_share = job_.is_mask() && job_.x.stride == 1 &&
+                           machine_.find(contracts::dilate_flat, chain_variant(job_), width + width / 3) &&
                            row_sum_bytes > kChainBytesToTap * (job_.x.taps + job_.y.taps);
     // Threads cannot share a plane.
     constexpr int64_t kMostBytesOnOneThread = 1 << 21;
@@ -94,7 +98,7 @@ class DensePlanner {
     if (!kernel) return {};
     const double sums =
         static_cast<double>(padded_width() * job_.y.stride) / static_cast<double>(job_.output.x.extent);
-    return offer(kernel, Rows::kAsGiven, cycles(kernel, sums, true));
+    return offer(kernel, Rows::kFlat, cycles(kernel, sums, true));
   }
 
   // Rows of small planes fill no vector, so vectors run across the planes.

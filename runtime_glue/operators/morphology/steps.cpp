@@ -61,7 +61,7 @@ Step by_taps(const Dilation& job, KernelOf<contracts::DilateArguments> kernel, R
                        : constant_view<2>(1, HALOPS_UINT8, {job.x.taps, job.y.taps});
   arguments.taps = {contracts::table_of(std::move(taps)), 4};
   arguments.reach = pair_of(job.x.reach() * flat / dealt, job.y.reach() * dealt + dealt - 1);
-  arguments.strides = pair_of(job.x.stride * flat, job.y.stride);
+  arguments.strides = pair_of(job.x.stride * (rows == Rows::kFlat ? 1 : flat), job.y.stride);
   arguments.before = pair_of(job.x.before * flat, job.y.before);
   arguments.erodes = job.erodes;
   arguments.skips_outside = !job.pad_value;

@@ -316,7 +316,8 @@ void plan_preprocess(Parts& parts, const void* given, const Machine& machine) {
       query.normalization.dtype == HALOPS_INT8 ? HALOPS_UINT8 : query.normalization.dtype;
   Address next = {kOutput};
   for (const Placement& placement : query.placements) {
-    auto& [call, work] = parts[placement.frame];
+    auto& [call, work, runs_in_any_order] = parts[placement.frame];
+    runs_in_any_order = options.boxes.count > 1;  // One box may be too small for two threads.
     const Destination images{{next, stored, output.channels, output.x(), output.y()},
                              {placement.images, output.batch.stride},
                              query.normalization};

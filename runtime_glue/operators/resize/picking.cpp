@@ -39,7 +39,7 @@ std::optional<Work> pick_in_tiles(const Filtering& job, const Machine& machine) 
   if (job.output.y().extent == 1 && index_count(CarriedAxes(job.input, job.output).outer) > kLongestAxis)
     return {};
   Filtering weighted = job;
-  weighted.alpha = weighted.rounds = weighted.clips = false;
+  weighted.rounds = weighted.clips = false;
   for (TapTable& table : weighted.taps) {
     if (table.outputs() > kLongestAxis) return {};
     table.weights.assign(table.sources.size(), 1);

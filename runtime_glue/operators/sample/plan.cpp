@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "operators/common/planners.h"
+#include "operators/moves/words.h"
 #include "operators/sample/query.h"
 #include "operators/sample/sampling.h"
 
@@ -65,22 +66,15 @@ void follow_memory(Sampling& job) {
 // A pixel of a few dense bytes is picked as one element.
 void join_channels(Sampling& job, const Machine& machine) {
   const int64_t bytes = element_bytes(job.input_dtype);
-  const int64_t pixel = job.channels.extent * bytes;
   // A GPU could not bear it misaligned.
-  if (machine.is_gpu() || !job.picks() || !job.channels.is_dense(bytes) ||
-      (pixel != 2 && pixel != 4 && pixel != 8) ||
-      !machine.find(contracts::pick_general, {bits_dtype(pixel), bits_dtype(pixel)}))
-    return;
-  const auto is_whole = [&](int64_t stride) { return stride % pixel == 0; };
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!is_whole(job.input.space[axis].stride) || !is_whole(job.output.space[axis].stride)) return;
-  }
-  for (const Axis& axis : job.outer) {
-    if (!is_whole(axis.stride[kInput]) || !is_whole(axis.stride[kOutput])) return;
-  }
+  if (machine.is_gpu() || !job.picks()) return;
+  Axes others = job.outer;
+  for (int axis = 0; axis < 3; ++axis)
+    others.push_back(joint_axis(job.input.space[axis], job.output.space[axis]));
+  const int64_t pixel = widened(job.channels, bytes, others, contracts::pick_general, machine);
+  if (pixel == bytes) return;
   for (int64_t filled = bytes; filled < pixel; filled *= 2) job.fill.bits |= job.fill.bits << 8 * filled;
   job.input_dtype = job.output_dtype = bits_dtype(pixel);
-  job.channels = {};
 }
 
 // Planes share their footprints just as the channels of a pixel do.

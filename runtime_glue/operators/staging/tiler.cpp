@@ -5,6 +5,7 @@
 
 #include "contracts/staging.h"
 #include "operators/moves/copy.h"
+#include "operators/moves/words.h"
 
 namespace halops::glue {
 namespace {
@@ -216,7 +217,7 @@ void Tiler::rearrange(const Pixels& from, const contracts::List& rows, const Pix
 
 bool Tiler::pack(Pixels from, const contracts::List& rows, Pixels to) {
   from.dtype = to.dtype = bits_dtype(from.bytes());
-  const auto kernel = machine_.find(contracts::pack_pixels, {from.dtype, to.dtype}, to.x.extent);
+  const auto kernel = machine_.find(contracts::pack_pixels, of_width(from.bytes()), to.x.extent);
   if (!kernel) return false;
   const contracts::PackArguments arguments{from.view(kInput), rows, to.view(kOutput)};
   std::optional<Link> link = linked(Step(kernel, arguments, batch_of(from, to)), from, to);
