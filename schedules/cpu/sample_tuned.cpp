@@ -4,6 +4,7 @@
 #include "schedules/cpu/branches.h"
 #include "schedules/cpu/interleave.h"
 #include "schedules/cpu/loops.h"
+#include "schedules/cpu/unswitch.h"
 
 namespace halops::schedules::cpu {
 
@@ -49,6 +50,8 @@ void locate_in_vectors(SampleStages& stages, const SampleSource& source, int lan
   stages.positions.specialize(source.is_affine);
   stages.positions.specialize(x_stride == 1);
   stages.positions.specialize(x_stride == stages.positions.outputs() && coordinate_stride == 1);
+  // It costs a quarter more code, which pays only where there is no blend.
+  if (source.picks) unswitch(source.pipeline, footprint, block);
 }
 
 // Cuts the output into loops (xi, yi) inside (strip, xo, task), and computes a strip's footprints first.

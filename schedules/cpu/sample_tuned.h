@@ -17,6 +17,7 @@ struct SampleSource {
   Halide::Func columns;  // What a flow adds to each x.
   Halide::OutputImageParam grid;
   Halide::Expr padding_mode;
+  bool picks;
 };
 
 // The blend runs across x, on planes or on a few interleaved channels. Patches are loaded as words.

@@ -74,7 +74,8 @@ struct PatchInputs {
             footprint->when_blended.value_or(none)};
   }
   schedules::cpu::SampleSource source(const Halide::Pipeline& pipeline) const {
-    return {pipeline, where.is_affine, where.affine, where.columns, where.grid, where.padding_mode};
+    return {pipeline,   where.is_affine,    where.affine,         where.columns,
+            where.grid, where.padding_mode, footprint->slots == 1};
   }
 
   Halide::GeneratorInput<int32_t[3]> extents{"extents"}, strides{"strides"};
