@@ -87,6 +87,8 @@ TEST(Choice, OfResize) {
   expect_choices("resize layout=NHWC sizes=40,60",
                  {{{HALOPS_FLOAT32, kRgb}, "resize_pixels_f32_by_f32"},
                   {{HALOPS_FLOAT32, kRgb, with_gaps_between_pixels(kRgb)}, "resize_pixels_f32_by_f32"}});
+  expect_choices("resize sizes=200", {{{HALOPS_FLOAT32, {2, 8, 100}}, "resize_signals_paired_f32_by_f32"},
+                                      {{HALOPS_FLOAT32, {2, 8, 170}}, "resize_signals_f32_by_f32"}});
   expect_choices("resize layout=NHWC sizes=60,100 out_dtype=float32",
                  {{{HALOPS_UINT8, kRgb}, "resize_x_first_u8_f32_by_f32"},
                   {{HALOPS_INT16, kGray}, "convert_i16_f32 resize_y_first_f32_by_f32"},
@@ -158,7 +160,8 @@ TEST(Choice, OfMorphology) {
                   {kRgbOfRgba, "rearrange dilate_flat_u8"},
                   {kOneChannel, "pack_pixels_u32 dilate_flat_f32"},
                   {kPlanar, "interleave_u32 dilate_flat_f32"},
-                  {kFortran, "transpose_u32 dilate_flat_f32"}},
+                  {kFortran, "transpose_u32 dilate_flat_f32"},
+                  {{HALOPS_UINT8, {1, 16, 16, 3}}, "dilate_small_u8"}},
                  {box});
   for (const Choice& choice :
        {Choice{{HALOPS_UINT8, kRgb}, "dilate_pixels_u8"},
@@ -193,6 +196,8 @@ TEST(Choice, OfPreprocess) {
 TEST(Choice, OfMoves) {
   expect_choices("pad pads=0,2,2,0,0,2,2,0", {{{HALOPS_UINT8, kRgb}, "pad_rows_u8"},
                                               {{HALOPS_FLOAT32, kFeatures}, "fill_u32 pad_rows_u32"}});
+  expect_choices("pad pads=0,2,2,0,0,2,2,0",
+                 {{kBgr, "fill_u8 shuffle_bytes"}, {kMirrored, "fill_u8 shuffle_bytes"}});
   expect_choices("pad pads=0,0,1,1,0,0,1,1", {{{HALOPS_FLOAT32, {1, 128, 7, 7}}, "shuffle_bytes"}});
   expect_choices("depth_to_space layout=NHWC block_size=2", {{{HALOPS_FLOAT32, kFeatures}, "copy_pairs"}});
   expect_choices("space_to_depth layout=NHWC block_size=2", {{{HALOPS_UINT8, kRgb}, "copy_pairs"}});

@@ -200,6 +200,16 @@ TEST_P(OnTarget, CandidatesAreRightWhereTheyWouldLose) {
   }
 }
 
+// Each is too small for two threads, which then take whole boxes.
+TEST_P(OnTarget, ManyBoxesAreRightOnSeveralThreads) {
+  std::string corners;
+  for (int i = 0; i < 24; ++i) {
+    for (const int corner : {i, 2 * i, 60 + 3 * i, 70 + i}) corners += "," + std::to_string(corner);
+  }
+  check_dense("preprocess sizes=48,40 fit=letterbox boxes=" + corners.substr(1),
+              {{HALOPS_UINT8, {100, 140, 3}, fill_noise}});
+}
+
 // Resize makes the tables of such an axis part by part, as it runs.
 TEST_P(OnTarget, AVeryLongAxisIsRightInEveryPart) {
   const std::vector<std::pair<const char*, Input>> calls = {

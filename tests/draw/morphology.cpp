@@ -10,13 +10,20 @@ namespace {
 
 void fill_box(Random& /*random*/, Array& mask) { mask.bits.assign(mask.bits.size(), 1); }
 
-void fill_disk(Random& /*random*/, Array& mask) {
+// A disk, a diamond or a blunt square, which may have a hole. A radius of whole taps gives it pointed tips.
+void fill_round(Random& random, Array& mask) {
+  const double power = random.pick({2.0, 2.0, 1.0, 4.0});
+  const double margin = random.pick({0.0, 1.0});
+  const double hole = random.pick({0.0, 0.0, 0.3});
   const auto from_centre = [&](const Extents& tap, size_t axis) {
-    return static_cast<double>(2 * tap[axis] + 1) / static_cast<double>(mask.shape[axis]) - 1;
+    const auto extent = static_cast<double>(mask.shape[axis]);
+    return std::pow(
+        std::fabs(static_cast<double>(2 * tap[axis] + 1) - extent) / std::max(extent - margin, 1.0), power);
   };
   auto element = mask.bits.begin();
   for_each_index(mask.shape, [&](const Extents& tap) {
-    *element++ = std::hypot(from_centre(tap, 0), from_centre(tap, 1)) <= 1 ? 1 : 0;
+    const double distance = from_centre(tap, 0) + from_centre(tap, 1);
+    *element++ = distance <= 1 && distance >= hole ? 1 : 0;
   });
 }
 
@@ -106,7 +113,8 @@ Call draw_morphology(Random& random, Size size, bool flat) {
   if (random.chance(0.35)) options.pad_value = draw_number(random, dtype);
   options.out_dtype = draw_widened_dtype(random, dtype);
 
-  Input filter{HALOPS_BOOL, kernel, random.pick({fill_box, fill_box, fill_disk, fill_scattered})};
+  Input filter{HALOPS_BOOL, kernel,
+               random.pick({fill_box, fill_box, fill_round, fill_round, fill_scattered})};
   if (!flat) {
     options.filter_layout = random.pick({HALOPS_FILTER_HWC, HALOPS_FILTER_CHW});
     filter = {dtype, kernel, draw_weights(random, dtype)};
