@@ -21,7 +21,15 @@ endif()
 ")
 file(REMOVE "${exports}")
 
-# The algorithms and the schedules of a family. Each sees only its own layer and those below.
+# It sees only its own layer and those below.
+function(halops_add_generator_library library layer)
+  add_library(${library} STATIC ${ARGN})
+  target_link_libraries(${library} PRIVATE halops_layer_${layer} Halide::Halide $<LINK_ONLY:halops_generator_base>)
+  target_compile_options(${library} PRIVATE -O0 -fPIC)
+  target_precompile_headers(${library} REUSE_FROM halops_generator_base)
+endfunction()
+
+# The algorithms and the schedules of a family.
 function(halops_add_stages family)
   add_library(halops_${family}_stages INTERFACE)
   set(algorithms ${ARGN})
@@ -31,12 +39,8 @@ function(halops_add_stages family)
     if(NOT ${layer})
       continue()
     endif()
-    set(library halops_${family}_${layer})
-    add_library(${library} STATIC ${${layer}})
-    target_link_libraries(${library} PRIVATE halops_layer_${layer} Halide::Halide $<LINK_ONLY:halops_generator_base>)
-    target_compile_options(${library} PRIVATE -O0 -fPIC)
-    target_precompile_headers(${library} REUSE_FROM halops_generator_base)
-    target_link_libraries(halops_${family}_stages INTERFACE ${library})
+    halops_add_generator_library(halops_${family}_${layer} ${layer} ${${layer}})
+    target_link_libraries(halops_${family}_stages INTERFACE halops_${family}_${layer})
   endforeach()
 endfunction()
 
@@ -48,13 +52,16 @@ halops_add_stages(sample sample)
 halops_add_stages(morphology morphology)
 halops_add_stages(preprocess preprocess)
 target_link_libraries(halops_resize_algorithms PRIVATE halops_staging_algorithms halops_moves_algorithms)
-target_sources(halops_moves_schedules PRIVATE ../schedules/cpu/instructions.cpp ../schedules/cpu/transpose.cpp
-               ../schedules/cpu/interleave.cpp ../schedules/cpu/unswitch.cpp)
-target_link_libraries(halops_sample_schedules PRIVATE halops_moves_schedules)
-target_link_libraries(halops_morphology_schedules PRIVATE halops_moves_schedules)
-target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms halops_moves_schedules)
+target_link_libraries(halops_resize_schedules PRIVATE halops_resize_algorithms)
 target_sources(halops_resize_schedules PRIVATE ../schedules/cpu/strips.cpp)
-target_sources(halops_sample_schedules PRIVATE ../schedules/cpu/branches.cpp)
+
+# The lowering passes that families share.
+set(passes branches instructions interleave transpose unswitch)
+list(TRANSFORM passes REPLACE ".+" "../schedules/cpu/\\0.cpp")
+halops_add_generator_library(halops_passes schedules ${passes})
+foreach(family moves resize sample morphology)
+  target_link_libraries(halops_${family}_schedules PRIVATE halops_passes)
+endforeach()
 target_link_libraries(halops_preprocess_stages INTERFACE halops_resize_algorithms halops_resize_schedules
                       halops_staging_schedules)
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "base/huge_pages.h"
 #include "errors.h"
 #include "numpy_arrays.h"
 
@@ -207,6 +208,28 @@ std::optional<Borrowed> borrow_as(const char* name, nb::handle array) {
   return view_of(name, array, nb::ndarray<nb::ro>(memory));
 }
 
+nb::object new_on_device(const Torch& torch, View& layout, nb::handle model) {
+  const int rank = layout.shape.rank;
+  nb::object result =
+      model.attr("new_empty_strided")(std::vector(layout.shape.extents, layout.shape.extents + rank),
+                                      std::vector(layout.strides, layout.strides + rank),
+                                      nb::arg("dtype") = torch.module.attr(halops_dtype_name(layout.dtype)));
+  layout.data = PyLong_AsVoidPtr(result.attr("data_ptr")().ptr());
+  return result;
+}
+
+nb::object new_on_cpu(const Torch& torch, View& layout) {
+  auto* memory = new Tensor(layout.dtype, layout.shape);
+  const nb::capsule owner(memory, [](void* kept) noexcept { delete static_cast<Tensor*>(kept); });
+  layout.data = memory->data;
+  glue::ask_for_huge_pages(layout.data, layout.byte_count());
+  std::array<size_t, HALOPS_MAX_RANK> extents{};
+  std::copy_n(layout.shape.extents, layout.shape.rank, extents.begin());
+  nb::ndarray<> exported(layout.data, layout.shape.rank, extents.data(), owner, layout.strides,
+                         dlpack_dtype(layout.dtype));
+  return torch.from_capsule(exported.cast());
+}
+
 }  // namespace
 
 bool is_array(nb::handle object) {
@@ -269,14 +292,6 @@ void* stream_for(const View& tensor, nb::handle array) {
   return PyLong_AsVoidPtr(nb::object(stream.attr("cuda_stream")).ptr());
 }
 
-nb::object new_like_on_device(const View& layout, nb::handle model) {
-  const int rank = layout.shape.rank;
-  return model.attr("new_empty_strided")(
-      std::vector(layout.shape.extents, layout.shape.extents + rank),
-      std::vector(layout.strides, layout.strides + rank),
-      nb::arg("dtype") = torch_of(model)->module.attr(halops_dtype_name(layout.dtype)));
-}
-
 void mark_written(nb::handle array) {
   if (const Torch* torch = torch_of(array)) torch->increment_version(array);
 }
@@ -300,19 +315,14 @@ void match_memory_order(View& tensor, const View& model) {
   }
 }
 
-nb::object to_array(const Tensor& tensor, nb::handle model) {
-  const nb::capsule owner(new Tensor(tensor), [](void* kept) noexcept { delete static_cast<Tensor*>(kept); });
-  if (const Torch* torch = torch_of(model)) {
-    std::array<size_t, HALOPS_MAX_RANK> extents{};
-    std::copy_n(tensor.shape.extents, tensor.shape.rank, extents.begin());
-    return torch->from_capsule(nb::ndarray<>(tensor.data, tensor.shape.rank, extents.data(), owner,
-                                             tensor.strides, dlpack_dtype(tensor.dtype))
-                                   .cast());
-  }
-  if (tensor.dtype == HALOPS_BFLOAT16) {
+nb::object new_like(View& layout, nb::handle model) {
+  if (const Torch* torch = torch_of(model))
+    return layout.device.type == HALOPS_DEVICE_CUDA ? new_on_device(*torch, layout, model)
+                                                    : new_on_cpu(*torch, layout);
+  if (layout.dtype == HALOPS_BFLOAT16) {
     throw_python(PyExc_ValueError, "the result is bfloat16, which NumPy lacks; pass a torch tensor, or out=");
   }
-  return numpy_array_of(tensor, owner);
+  return new_numpy_array(layout);
 }
 
 }  // namespace halops::python

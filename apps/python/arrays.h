@@ -42,17 +42,14 @@ Borrowed borrow_output(const char* name, nb::handle array);
 // torch's current stream on the tensor's device, or null for one on the CPU.
 void* stream_for(const View& tensor, nb::handle array);
 
-// A new torch tensor with this one's type, shape and strides, on the model's device.
-nb::object new_like_on_device(const View& layout, nb::handle model);
-
 // Tells autograd, which may have saved the old values for a backward pass.
 void mark_written(nb::handle array);
 
 // Lays a dense tensor's axes out in the order that the model has them in memory, as channels-last for one.
 void match_memory_order(View& tensor, const View& model);
 
-// Hands a tensor over to torch if the model is torch's, and otherwise to NumPy.
-nb::object to_array(const Tensor& tensor, nb::handle model);
+// A new array with this dense layout, whose `data` it sets: torch's if the model is, and otherwise NumPy's.
+nb::object new_like(View& layout, nb::handle model);
 
 }  // namespace halops::python
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "api/calls.h"
-#include "base/huge_pages.h"
 #include "settings.h"
 
 namespace halops::python {
@@ -90,20 +89,11 @@ nb::object call_operator(const glue::Descriptor& descriptor, const Inputs& input
     return nb::borrow(out);
   }
 
-  const halops_tensor& first = inputs.tensors[0];
   View layout = remembered_layout(descriptor, inputs, options);
-  if (first.device.type == HALOPS_DEVICE_CUDA) {
-    nb::object result = new_like_on_device(layout, inputs.model);
-    layout.data = PyLong_AsVoidPtr(result.attr("data_ptr")().ptr());
-    layout.device = first.device;
-    run_without_gil(descriptor, inputs, options, layout);
-    return result;
-  }
-  Tensor result(layout.dtype, layout.shape);
-  glue::ask_for_huge_pages(result.data, result.byte_count());
-  std::copy_n(layout.strides, HALOPS_MAX_RANK, result.strides);
-  run_without_gil(descriptor, inputs, options, result);
-  return to_array(result, inputs.model);
+  layout.device = inputs.tensors[0].device;
+  nb::object result = new_like(layout, inputs.model);
+  run_without_gil(descriptor, inputs, options, layout);
+  return result;
 }
 
 }  // namespace halops::python

@@ -18,8 +18,8 @@ void import_numpy();
 // Nothing for any other object, for a subclass, or for an array that no tensor can describe.
 std::optional<halops_tensor> tensor_of_numpy(nb::handle object, bool must_be_writable);
 
-// An array of memory that `owner` keeps alive. NumPy has every type but bfloat16.
-nb::object numpy_array_of(const halops_tensor& tensor, nb::object owner);
+// A new array with this dense layout, whose `data` it sets. NumPy has every type but bfloat16.
+nb::object new_numpy_array(View& layout);
 
 }  // namespace halops::python
 

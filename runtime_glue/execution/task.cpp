@@ -11,6 +11,9 @@ namespace {
 // Copying this much takes about as long as handing work to another thread.
 constexpr double kBytesPerThread = 256 * 1024;
 
+// Threads take whole images, or whole tasks, only where each gets this many.
+constexpr int kWholeToThread = 2;
+
 // Halide counts the iterations of a parallel loop in an int.
 constexpr int64_t kMostTilesAtOnce = 1 << 30;
 
@@ -75,11 +78,9 @@ struct Run {
   static int run_all(void* self) {
     const Run& run = *static_cast<const Run*>(self);
     if (run.task.loaders.empty()) return run.run_chains(run.task.tiles, run.data, run.task.outer);
-    // Threads take whole images only where each gets several, and those are small.
-    constexpr int64_t kImagesToThread = 2;
     constexpr int64_t kSmallImageBytes = 4 << 20;
     const int64_t images = index_count(run.task.outer);
-    if (images >= kImagesToThread * run.threads && run.task.loaded_bytes <= kSmallImageBytes)
+    if (images >= kWholeToThread * run.threads && run.task.loaded_bytes <= kSmallImageBytes)
       return for_each_index(images, [&](int64_t image) { return run.load_and_run(image); });
     int status = 0;
     for (int64_t image = 0; image < images && status == 0; ++image) status = run.load_and_run(image);
@@ -145,10 +146,8 @@ void run_in_any_order(const Work& work, const TensorData& data, const halops_con
     total += shared_work(task);
     largest = std::max(largest, shared_work(task));
   }
-  // Threads take whole tasks only where each gets several.
-  constexpr int kTasksToThread = 2;
   const int threads = threads_for(total, context);
-  if (threads > 1 && total >= kTasksToThread * threads * largest) {
+  if (threads > 1 && total >= kWholeToThread * threads * largest) {
     RunOfTasks run{work, data};
     return call_kernels(RunOfTasks::run_all, &run, context.pool, threads, workspace);
   }

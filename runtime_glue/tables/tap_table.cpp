@@ -30,9 +30,9 @@ TapTable TapTable::product(const TapTable& outer, const TapTable& inner, int64_t
   return std::move(builder).build();
 }
 
-bool TapTable::is_identity() const {
-  int32_t next = 0;
-  return taps == 1 && std::all_of(sources.begin(), sources.end(), [&](int32_t source) { return source == next++; });
+bool TapTable::is_range() const {
+  const auto skips = [](int32_t source, int32_t next) { return next != source + 1; };
+  return taps == 1 && std::adjacent_find(sources.begin(), sources.end(), skips) == sources.end();
 }
 
 Envelope TapTable::envelope() const {

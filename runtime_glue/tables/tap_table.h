@@ -27,7 +27,8 @@ struct TapTable {
   static TapTable product(const TapTable& outer, const TapTable& inner, int64_t inner_extent);
 
   int64_t outputs() const { return static_cast<int64_t>(sources.size()) / taps; }
-  bool is_identity() const;
+  // Whether the outputs are neighbouring inputs, in order.
+  bool is_range() const;
   Envelope envelope() const;
 
   // These outputs, with their sources moved by `shift`. The gain stays that of the whole.

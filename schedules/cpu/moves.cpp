@@ -102,8 +102,8 @@ void move_tiles(const Pipeline& pipeline, Func output, ImageParam input, const T
   const int bytes = output.type().bytes();
   const int most = std::min(tables::kGroupBytes / bytes, 8);
   const int lanes = most * tuning.vector_bytes / tables::kGroupBytes;
-  // Where both axes are long, the input's cache lines are used up one at a time, since its rows may all share a
-  // set of the cache.
+  // Where both axes are long, the input's cache lines are used up one at a time, since its rows may all share
+  // a set of the cache.
   const int line = 64 / bytes;
   const Var tile("tile");
   output.specialize(extent_of(output, c) >= lanes && extent_of(output, x) >= line)

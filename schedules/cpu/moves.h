@@ -24,7 +24,8 @@ void move_runs(Halide::Func output, const Tuning& tuning);
 void move_pairs(Halide::Func output);
 // `packed` is the buffer in which the lanes lie side by side.
 void move_lanes(Halide::Func output, const Halide::OutputImageParam& packed, const Tuning& tuning);
-void move_tiles(const Halide::Pipeline& pipeline, Halide::Func output, Halide::ImageParam input, const Tuning& tuning);
+void move_tiles(const Halide::Pipeline& pipeline, Halide::Func output, Halide::ImageParam input,
+                const Tuning& tuning);
 void gather_runs(Halide::Func output, const Tuning& tuning);
 void gather_columns(Halide::Func output, const Tuning& tuning);
 void pad_rows(const algorithms::PaddedRows& stages, const Halide::Expr& is_constant, const Tuning& tuning);

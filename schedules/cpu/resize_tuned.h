@@ -18,7 +18,8 @@ struct FilteredRows {
   Spacing spacing;
 };
 
-void resize_y_first(const Halide::Pipeline& pipeline, algorithms::Pass down, FilteredRows across, Halide::Func output);
+void resize_y_first(const Halide::Pipeline& pipeline, algorithms::Pass down, FilteredRows across,
+                    Halide::Func output);
 
 // `spans` and `pairs` are a block's two rows, as they are stored and with neighbours side by side.
 void resize_halves(Halide::Func spans, Halide::Func pairs, algorithms::Halving halving, Halide::Func output,

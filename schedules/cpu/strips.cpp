@@ -74,8 +74,8 @@ Columns::Columns(const Blocks& blocks, const Conversion& load, const StripShape&
       tiles_(tiles_of_blocks(blocks, shape)) {
   const int per_word = elements_to_word(blocks, shape);
   const Type type = blocks.func.type();
-  const Expr word = tiles_(x % tile_width_ / per_word, r % shape.lanes, r / shape.lanes,
-                                            x / tile_width_, strip, n);
+  const Expr word =
+      tiles_(x % tile_width_ / per_word, r % shape.lanes, r / shape.lanes, x / tile_width_, strip, n);
   func(r, x, strip, n) = load(per_word == 1 ? word : element_of(word, x % per_word, type));
 }
 
@@ -100,8 +100,7 @@ Rows::Rows(Pass pass, const StripShape& shape)
   const int lanes = shape.lanes;
   // No remainder, which bounds inference would take for any part.
   const Expr which_part = y / shape.group - y / shape.rows * (shape.rows / shape.group);
-  func(x, y, n) =
-      tiles_(y % shape.group, x % lanes, which_part, x / lanes, y / shape.rows, n);
+  func(x, y, n) = tiles_(y % shape.group, x % lanes, which_part, x / lanes, y / shape.rows, n);
 }
 
 void Rows::compute_at(const Pipeline& pipeline, const LoopLevel& loop) {

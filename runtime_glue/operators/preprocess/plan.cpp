@@ -82,13 +82,6 @@ Passes passes_of(const Placement& placement, const Source& source, const Pixels&
   return passes;
 }
 
-// Whether the outputs are neighbouring inputs, in order.
-bool is_range(const TapTable& table) {
-  const auto skips = [](int32_t source, int32_t next) { return next != source + 1; };
-  return table.taps == 1 &&
-         std::adjacent_find(table.sources.begin(), table.sources.end(), skips) == table.sources.end();
-}
-
 class ImagePlanner {
  public:
   ImagePlanner(const Source& source, const Destination& destination, const Placement& placement,
@@ -142,7 +135,7 @@ class ImagePlanner {
 
   // Where nothing is resized.
   Offer<Work> by_converting() const {
-    if (!is_range(*planes_.columns) || !is_range(*planes_.rows)) return {};
+    if (!planes_.columns->is_range() || !planes_.rows->is_range()) return {};
     return {"preprocess_converted", [this]() -> std::optional<Work> {
               const Pixels& output = destination_.pixels;
               const auto tiles_of = [&](int64_t extent, int64_t most) {

@@ -199,8 +199,8 @@ Offer<Work> RowsResize::x_first(const char* name) const {
 
 Offer<Work> RowsResize::as_signals() const {
   const auto kernel = machine.find(contracts::resize_signals, variant);
-  if (!kernel || job.output.y.extent < contracts::kRowsToStep || !job.rows->is_identity() ||
-      has_wide_windows(job) || has_too_many_terms(job))
+  if (!kernel || job.output.y.extent < contracts::kRowsToStep || !job.rows->is_range() ||
+      job.rows->sources[0] != 0 || has_wide_windows(job) || has_too_many_terms(job))
     return {};
   const tables::TermShape shape = contracts::term_shape(kernel->vector_bytes, variant);
   const int64_t channels = job.input.channels.extent;

@@ -195,3 +195,11 @@ def test_a_result_follows_whatever_changed_since_the_last_call():
         assert resized(IMAGE.astype(np.int8), "NHWC").dtype == np.int8
         for width in 5, 6:
             assert halops.grid_sample(IMAGE, np.zeros((2, 4, width, 2), np.float32)).shape == (2, 3, 4, width)
+
+
+def test_a_result_that_was_made_read_only_can_be_written_again():
+    result = our_pad(IMAGE)
+    result.flags.writeable = False
+    result.flags.writeable = True
+    result[...] = 1
+    assert result.all()
