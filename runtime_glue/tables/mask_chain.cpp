@@ -133,6 +133,7 @@ MaskChain by_rectangles(const Mask& mask, int32_t first_rows, MaskRectangle larg
   add_links(chain, widths, false);
   add_links(chain, heights, true);
   std::vector<MaskRectangle> sizes;
+  sizes.reserve(chain.taps.size());
   for (const int32_t width : widths) sizes.push_back({width, first_rows});
   for (size_t i = 1; i < heights.size(); ++i) sizes.push_back({largest.columns, heights[i]});
   chain.taps = cover_by_rectangles(mask, sizes);

@@ -20,7 +20,7 @@ struct Column {
   int lanes() const { return load->type.lanes(); }
 
   Expr value() const {
-    const Expr columns = zipped_rows(0, std::min(lanes(), row_width));
+    Expr columns = zipped_rows(0, std::min(lanes(), row_width));
     if (lanes() >= row_width) return columns;
     return Shuffle::make_slice(columns, place % (row_width / lanes()) * lanes(), 1, lanes());
   }
