@@ -151,15 +151,6 @@ void set_field(const Attribute& attribute, nb::handle value, void* options, BoxL
   }
 }
 
-// Null if no row has that name.
-template <typename Row>
-const Row* find_named(const std::vector<Row>& rows, const char* name) {
-  const auto found = std::find_if(rows.begin(), rows.end(), [&](const Row& row) {
-    return *row.name == *name && std::strcmp(row.name, name) == 0;
-  });
-  return found == rows.end() ? nullptr : &*found;
-}
-
 }  // namespace
 
 Signature::Signature(const Attributes& table, size_t size)

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "halops/options.h"
@@ -42,6 +43,15 @@ struct Attribute {
   }
 };
 using Attributes = std::vector<Attribute>;
+
+// Null if no row has that name. Most rows differ in their first letter, which saves a call.
+template <typename Row>
+const Row* find_named(const std::vector<Row>& rows, const char* name) {
+  for (const Row& row : rows) {
+    if (*row.name == *name && std::strcmp(row.name, name) == 0) return &row;
+  }
+  return nullptr;
+}
 
 // Defined beside each operator's descriptor.
 template <typename Options>

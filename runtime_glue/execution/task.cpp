@@ -143,8 +143,9 @@ void run_in_any_order(const Work& work, const TensorData& data, const halops_con
   double total = 0;
   double largest = 0;
   for (const Task& task : work) {
-    total += shared_work(task);
-    largest = std::max(largest, shared_work(task));
+    const double of_task = shared_work(task);
+    total += of_task;
+    largest = std::max(largest, of_task);
   }
   const int threads = threads_for(total, context);
   if (threads > 1 && total >= kWholeToThread * threads * largest) {

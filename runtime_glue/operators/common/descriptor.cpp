@@ -1,14 +1,9 @@
 #include "operators/common/descriptor.h"
 
-#include <cstring>
-
 namespace halops::glue {
 
 const Attribute* Descriptor::attribute(const char* attribute_name) const {
-  for (const Attribute& each : attributes()) {
-    if (*each.name == *attribute_name && std::strcmp(each.name, attribute_name) == 0) return &each;
-  }
-  return nullptr;
+  return find_named(attributes(), attribute_name);
 }
 
 halops_dtype Descriptor::output_dtype(halops_dtype first_input, const void* options) const {
